@@ -34,8 +34,8 @@ class Context:
     request: str = ""
     # The stores that `services` is limited to; empty for all.
     stores: tuple[str, ...] = ()
-    # Those of the caller's tools that only compute figures.
-    siblings: tuple[Sibling, ...] = field(default=(), repr=False)
+    # Those of the caller's tools that only compute figures. Only a program asks for them.
+    siblings: Callable[[], tuple[Sibling, ...]] = field(default=tuple, repr=False)
     chat_id: int | None = None
     # A model wrote the arguments of the calls, where a desk would have taken them from the request.
     by_model: bool = False

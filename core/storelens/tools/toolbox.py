@@ -67,7 +67,7 @@ class Toolbox:
         try:
             tool = self._named(call.tool, context)
             with context.job.step(Step("tool", tool.name)):
-                return use(tool, replace(context, siblings=self._siblings(context)), call, self.cache)
+                return use(tool, replace(context, siblings=partial(self._siblings, context)), call, self.cache)
         except CancelledError:
             raise
         except UserError as error:

@@ -18,7 +18,7 @@ def run_python(context: Context, code: str) -> Answer:
     """Only for what query cannot do. In the code, figures(question) gives a list of dicts with keys such as
     "store", "day" and "revenue". Its last line is the result, a list of dicts."""
     results: list[Answer] = []
-    functions = {each.name: _function(each, context, results) for each in context.siblings}
+    functions = {each.name: _function(each, context, results) for each in context.siblings()}
     try:
         value = run_program(code, functions)
     finally:
