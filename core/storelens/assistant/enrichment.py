@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
+from typing import TYPE_CHECKING
 
 from storelens.answers.answer import Answer
 from storelens.answers.events import Event, Note, Writing
@@ -9,6 +10,9 @@ from storelens.answers.reading import Reading
 from storelens.assistant import checks
 from storelens.assistant.turn import Turn
 from storelens.llm.model import ChatModel, ModelError
+
+if TYPE_CHECKING:
+    from storelens.analysis.study import Study
 
 _COMPLETE_AS_THEY_ARE = ("chat", "memory", "order", "task", "automation")
 
@@ -70,7 +74,18 @@ def _commentary(turn: Turn, answer: Answer, reading: Reading, model: ChatModel) 
     study = turn.services.analyst.study(reading, turn.today, turn.locale, turn.job)
     facts = [fact.text for fact in turn.services.memory.facts.all()]
     try:
-        sections = [section for wanted in checks.PROMPT_CHECKS for section in turn[wanted]]
-        yield from comment(study, answer, model, facts, sections)
+        sections = [
+            section._replace(lines=[line for line in section.lines if line not in facts])
+            for wanted in checks.PROMPT_CHECKS
+            for section in turn[wanted]
+        ]
+        yield from comment(study, answer, model, [fact for fact in facts if _may_apply(fact, turn, study)], sections)
     except ModelError as error:
         yield Note.of(error, turn.locale)
+
+
+def _may_apply(fact: str, turn: Turn, study: "Study") -> bool:
+    """Not if it is about other stores, or about a time after the one in question."""
+    stores, period = turn.context.stores_in(fact), turn.context.period_in(fact)
+    is_elsewhere = stores and set(stores).isdisjoint(study.stores(study.query))
+    return not (is_elsewhere or (period and period.start > study.query.period.end))

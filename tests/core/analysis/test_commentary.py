@@ -3,6 +3,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+from storelens.analysis.commentary import writer
 from storelens.analysis.commentary.causes import causes_for
 from storelens.analysis.commentary.looks import looks_for, result_text
 from storelens.analysis.commentary.menu import BUDGET
@@ -82,7 +83,7 @@ def test_only_findings_that_lead_somewhere_are_offered_and_chance_gets_no_refere
     model = use_model(app, picked("2", look=["hour", "product"], reference="R1"))
     answer = ask(app, "why did revenue change at 上海店 last month")
     assert ("normal variation" in answer.headline, len(answer.findings) > 2) == (True, True)
-    assert re.findall(r"^\[\w+\]", model.prompts[0], re.MULTILINE) == ["[1]", "[2]", "[R1]"]
+    assert re.findall(r"^\[\w+\]", model.prompts[0], re.MULTILINE) == ["[1]", "[2]"]
     assert ("changed most" in answer.commentary, "road" in answer.commentary) == (True, False)
     assert "in the hours" not in answer.commentary
 
@@ -115,14 +116,38 @@ def test_among_several_causes_no_passage_is_put_under_one(app):
     )
 
 
-def test_a_step_can_cite_a_remembered_fact_or_a_document(app):
+def test_a_step_can_cite_a_remembered_fact_or_the_stores_own_document(app, tmp_path):
+    handbook = tmp_path / "handbook.md"
+    handbook.write_text(
+        "# When a category or channel slumps\nIf a category or channel slumps, ring the buyer.", "utf-8"
+    )
+    app.library.add([handbook], Job())
     for fact in ("生鲜 changed supplier in October", "We close at ten", "Payday is the fifth"):
         app.memory.facts.save(fact)
     model = use_model(app, picked(reference="R1"), picked(reference="R2"))
     assert ask(app, WHY).commentary.endswith("remember: “生鲜 changed supplier in October”")
     assert "Payday" not in model.prompts[0]
     answer = ask(app, WHY)
-    assert answer.commentary.endswith(f"See “{answer.sources[0].title}”.")
+    assert re.search("See “.*When a category or channel slumps”.$", answer.commentary)
+
+
+@pytest.mark.parametrize(
+    ("fact", "applies"),
+    [
+        ("The road outside has been dug up since September", True),
+        ("广州店门口在修路", True),
+        ("The road outside has been dug up since October", False),
+        ("北京店门口在修路", False),
+        ("Payday is the fifth", False),
+    ],
+)
+def test_a_fact_is_offered_only_for_its_own_cause_store_and_time(app, monkeypatch, fact, applies):
+    monkeypatch.setattr(writer, "causes_for", lambda *_: ["season", "access"])
+    app.memory.facts.save(fact)
+    model = use_model(app, picked(reference="R1"))
+    answer = ask(app, "why did orders change in September at 广州店")
+    assert (fact in answer.commentary, "check: access" in model.prompts[0]) == (applies, applies)
+    assert "See “" not in answer.commentary
 
 
 @pytest.mark.parametrize("question", ["昨天的订单数", "revenue by store last month", "今年每个月的营业额"])
@@ -183,5 +208,6 @@ def test_goods_that_ran_out_get_no_other_cause(sample_app):
 
 def test_every_cause_is_a_question_in_both_languages():
     for name in read_toml("commentary.toml")["check"]:
+        assert read_toml("commentary.toml")["mentions"][name]
         assert "?" in Locale("en").tr(f"commentary.check_{name}")
         assert "？" in Locale("zh").tr(f"commentary.check_{name}")

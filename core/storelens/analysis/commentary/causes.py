@@ -2,6 +2,7 @@
 
 from storelens.analysis.commentary.points import Point
 from storelens.answers.answer import Answer
+from storelens.knowledge.terms import terms_of
 from storelens_resources import read_toml
 
 
@@ -17,6 +18,11 @@ def causes_for(point: Point, answer: Answer) -> list[str]:
         and point.kinds.isdisjoint(cause.get("unless", ()))
         and not _moved_the_other_way(cause.get("through"), answer)
     ]
+
+
+def speaks_of(fact: str, cause: str) -> bool:
+    own = set(terms_of(fact))
+    return any(own.issuperset(terms_of(word)) for word in read_toml("commentary.toml")["mentions"][cause].split())
 
 
 def _subject(point: Point, answer: Answer) -> str | None:

@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from storelens.analysis.commentary.causes import causes_for
+from storelens.analysis.commentary.causes import causes_for, speaks_of
 from storelens.analysis.commentary.looks import looks_for, result_text
 from storelens.analysis.commentary.menu import Offer, Pick, Reference, menu_of
 from storelens.analysis.commentary.points import Point, points_of
 from storelens.analysis.study import Study
 from storelens.answers.answer import Answer
 from storelens.answers.events import Commentary
+from storelens.knowledge.starter import SCHEME
 from storelens.knowledge.terms import pieces_of, terms_of
 from storelens.llm.model import ChatModel
 from storelens.llm.prompt import PromptSection
 from storelens.text.locale import Locale
 
 _MOST_POINTS, _MOST_FACTS, _REPLY_TOKENS = 3, 2, 130
-# Whatever befell the shop may bear on a movement of these. One product's or one channel's needs a fact that names it.
+# A fact that names one of these is not for that reason about a finding there.
 _WHOLE_SHOP = {"store", "city", "region", "day"}
 _SENTENCE_END = re.compile(r"(?<=。)|(?<=\.) (?=[A-Z][a-z]+ )")
 
@@ -27,8 +28,7 @@ def comment(
 ) -> Iterator[Commentary]:
     """One paragraph a pick. `facts` are those that the user asked to have remembered, newest first."""
     offers = islice((offer for offer in offers_of(study, answer, facts) if offer.leads_on), _MOST_POINTS)
-    others = [section._replace(lines=[line for line in section.lines if line not in facts]) for section in sections]
-    menu = menu_of(answer.question, list(offers), others)
+    menu = menu_of(answer.question, list(offers), sections)
     if not menu.offers:
         return
     reply = model.structured(menu.messages, menu.schema, study.job, _REPLY_TOKENS)
@@ -44,9 +44,10 @@ def comment(
 
 def offers_of(study: Study, answer: Answer, facts: Sequence[str]) -> Iterator[Offer]:
     for point in points_of(answer):
-        checks = causes_for(point, answer)
+        # A small model takes the first on offer, so that is the one that the user's own facts point to.
+        checks = sorted(causes_for(point, answer), key=lambda cause: not any(speaks_of(fact, cause) for fact in facts))
         # Beside a movement that may be chance, a reference would read as its cause.
-        references = _references(study.locale, answer, point, facts, bool(checks)) if checks or point.step else []
+        references = _references(study.locale, answer, point, facts, checks) if checks or point.step else []
         yield Offer(point, looks_for(study, point), checks, references)
 
 
@@ -58,20 +59,20 @@ def lead_of(point: Point, answer: Answer, locale: Locale) -> str:
 
 
 def _references(
-    locale: Locale, answer: Answer, point: Point, facts: Sequence[str], has_causes: bool
+    locale: Locale, answer: Answer, point: Point, facts: Sequence[str], causes: Sequence[str]
 ) -> list[Reference]:
-    """The remembered facts that could bear on the finding, nearest first, and the passages that the answer cites."""
-    names = _names_in(point, answer)
-    terms = set(terms_of(" ".join(names) or point.text))
-    shared = {fact: len(terms & _words_of(fact)) for fact in facts}
-    is_general = point.where is not None and not names
-    nearest = sorted((fact for fact in facts if is_general or (names and shared[fact])), key=lambda fact: -shared[fact])
+    """The remembered facts that name the finding's goods or one of its causes, and the store's own passages.
+
+    A small model cites whatever it is offered, so nothing is offered merely because it might apply.
+    """
+    names = set(terms_of(" ".join(_names_in(point, answer))))
+    bearing = [fact for fact in facts if names & _words_of(fact) or any(speaks_of(fact, each) for each in causes)]
     # The passages were found for the answer's causes, not for an odd day, and alone they only repeat its sources.
     # Among several causes, one's passage could stand under another, against that one's findings.
-    is_only_cause = has_causes and len(answer.drivers) <= 1 and not _is_one_day(point)
-    cited = answer.sources if point.where is not None and is_only_cause else []
+    is_only_cause = causes and len(answer.drivers) <= 1 and not _is_one_day(point)
+    cited = [source for source in answer.sources if is_only_cause and not source.path.startswith(SCHEME)]
     return [
-        *(Reference(fact, locale.tr("commentary.remembered", text=fact)) for fact in nearest[:_MOST_FACTS]),
+        *(Reference(fact, locale.tr("commentary.remembered", text=fact)) for fact in bearing[:_MOST_FACTS]),
         *(Reference(source.title, locale.tr("commentary.document", title=source.title)) for source in cited),
     ]
 
