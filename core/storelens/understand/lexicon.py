@@ -21,7 +21,7 @@ from storelens.understand.times.finder import DateFinder, date_words
 from storelens.understand.times.hours import Hours, hour_edges
 from storelens_resources import read_toml
 
-FILES = ("padding", "metrics", "dimensions", "operators", "intents")
+FILES = ("padding", "metrics", "dimensions", "operators", "intents", "back_office", "supposing")
 
 _MENDED = ("metric", "dimension", "sort", "than", "compare", "most", "trend", "share", "statistic", "why")
 _WEAK = ((("number", "#"),), (("qualifier", ""),))

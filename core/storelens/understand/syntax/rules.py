@@ -14,6 +14,7 @@ from storelens_resources import read_toml
 # None where a closer look shows that the rule does not apply. A phrase that is given back stays as it was.
 Result = Made | Phrase | Sequence[Made | Phrase] | Either | None
 F = TypeVar("F", bound=Callable[..., Result])
+IDIOM_FILES = ("back_office", "supposing", "dates", "general")
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,9 @@ class Rules(list[Rule]):
         return declare
 
     def idioms(self, table: str) -> None:
-        """Adds a table of vocabulary/language/idioms.toml."""
-        for pattern, meaning in read_toml("vocabulary/language/idioms.toml")[table].items():
+        """Adds one table of each file in vocabulary/language/idioms."""
+        tables = (read_toml(f"vocabulary/language/idioms/{file}.toml").get(table, {}) for file in IDIOM_FILES)
+        for pattern, meaning in (entry for each in tables for entry in each.items()):
             steps = pattern_of(pattern)
             self.append(Rule(pattern, steps, partial(_reworded, meaning) if meaning else partial(_dropped, steps)))
 
