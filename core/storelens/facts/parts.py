@@ -18,7 +18,7 @@ from storelens.facts.records import Part, StoredBatch, columns_of, load_batches,
 from storelens.facts.repeats import repeated_months
 from storelens.facts.replay import Replay
 from storelens.facts.rivals import are_rivals, batches_near, margin_days, shared_span
-from storelens.facts.rollups import DAYS, WRITTEN
+from storelens.facts.rollups import DAYS, SPLIT_ORDERS, WRITTEN
 from storelens.facts.schema import COLUMNS, Kind
 from storelens.facts.sql import literal, parquet, renamed, union
 
@@ -167,12 +167,19 @@ class Parts:
 
 def write_rollups(cursor: Cursor, files: Files, part: Part) -> None:
     """Write, or write again, every rollup of a part of sales. Use under the write lock."""
-    lines = part_rows(files, [part], list(COLUMNS["sales"]))
+    lines, present = part_rows(files, [part], list(COLUMNS["sales"])), {*readable(part.columns)}
     for rollup in WRITTEN:
         path = files.folder / file_name(part.file, rollup.name)
         rows = f"FROM {parquet(files.path(part.file, rollup.source.name))}" if rollup.source else lines
-        _copy(cursor, rollup.select(rows, readable(part.columns).__contains__), path, _ROLLUP_OPTIONS)
+        if rollup is DAYS and _has_split_orders(cursor, rows):
+            present.add(SPLIT_ORDERS)
+        _copy(cursor, rollup.select(rows, present.__contains__), path, _ROLLUP_OPTIONS)
         files.record(path)
+
+
+def _has_split_orders(cursor: Cursor, orders: str) -> bool:
+    [(found,)] = cursor.execute(f"SELECT count(order_key) > count(DISTINCT order_key) {orders}").fetchall()
+    return bool(found)
 
 
 def _copy(cursor: Cursor, rows: str, path: Path, options: str) -> int:

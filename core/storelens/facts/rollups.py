@@ -16,6 +16,7 @@ ORDER_KEY = "CASE WHEN order_no IS NOT NULL THEN hash(batch, store, day, order_n
 
 # A category that was sold sets one bit, by its hash, in each of these words of its order.
 CATEGORY_BITS = {f"category_bits_{word}": f"1::UBIGINT << (hash(category) >> {6 * word} & 63)" for word in range(3)}
+_IF_SOLD = f"if({SOLD} AND category IS NOT NULL, ~0::UBIGINT, 0)"
 
 # Each sum's value on a line, and its type.
 _SUMS = {
@@ -28,16 +29,15 @@ _SUMS = {
     "sold": (SOLD, "BOOLEAN"),
     "order_value": (ORDER_VALUE, AMOUNT),
     "order_count": ("order_count", INTEGER),
-    **{
-        name: (f"({bit}) * ({SOLD} AND category IS NOT NULL)::UBIGINT", "UBIGINT")
-        for name, bit in CATEGORY_BITS.items()
-    },
+    **{name: (f"({bit}) & {_IF_SOLD}", "UBIGINT") for name, bit in CATEGORY_BITS.items()},
 }
 _EVERYWHERE = ("revenue", "refund", "cost", "units", "discount", "uncosted", "sold")
 # The sums that need a column which a file may lack.
 _NEEDS = {name: name for name in ("cost", "units", "discount", "order_count")} | dict.fromkeys(
     CATEGORY_BITS, "category"
 )
+# An order has one row in ORDERS, unless its lines differ in member, channel, payment or cashier. DAYS tells if any do.
+SPLIT_ORDERS = "has_split_orders"
 _STORE = ("batch", "store", "store_code", "city", "region")
 
 
@@ -62,7 +62,7 @@ class Rollup:
         return frozenset({"day", *self.keys, *self.sums, *(["order_key"] if self is ORDERS else [])})
 
     def select(self, rows: str, has: Callable[[str], bool] = lambda column: True) -> str:
-        """Over the rows of its source. `has` tells which columns the lines have."""
+        """Over the rows of its source. `has` tells which columns the lines have, and `SPLIT_ORDERS`."""
         day = "date_trunc('month', day)::DATE" if self.monthly else "day"
         sums = {name: _summed(name, name if self.source else _SUMS[name][0]) for name in self.sums}
         # Grouping and summing a column that is not there costs as much as one that is.
@@ -70,8 +70,8 @@ class Rollup:
         absent |= {name: _SUMS[name][1] for name, column in _NEEDS.items() if name in sums and not has(column)}
         if self is DAYS:
             absent.pop("order_count", None)
-            sums["order_count"] = f"({count_orders()})::{INTEGER}"
-            sums["has_split_orders"] = "count(order_key) > list_unique(list(order_key))"
+            sums["order_count"] = f"({count_orders(one_row_each=not has(SPLIT_ORDERS))})::{INTEGER}"
+            sums[SPLIT_ORDERS] = str(has(SPLIT_ORDERS))
         keys = [key for key in self.keys if key not in absent]
         selected = [f"{day} AS day", *keys, *(f"{sql} AS {name}" for name, sql in sums.items() if name not in absent)]
         grouped = f"SELECT {', '.join(selected)} FROM ({rows}) GROUP BY {', '.join(['1', *keys])} ORDER BY 1"
@@ -80,7 +80,6 @@ class Rollup:
         return f"SELECT *, {ORDER_KEY} AS order_key FROM ({select})" if self is ORDERS else select
 
 
-# An order has one row, unless its lines differ in member, channel, payment or cashier. DAYS tells where any do.
 ORDERS = Rollup(
     "orders",
     monthly=False,

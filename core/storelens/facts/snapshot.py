@@ -16,7 +16,17 @@ import duckdb
 from storelens.facts.files import Cursor, Files, cursor_of
 from storelens.facts.reading import batch_rows, no_rows, part_rows, rollup_rows, voided_rows
 from storelens.facts.records import StoredBatch, columns_of, load_batches, load_parts, load_renames
-from storelens.facts.rollups import CATEGORY_BITS, DAYS, ORDER_VALUES, ORDERS, PRODUCTS, ROLLUPS, WRITTEN, Rollup
+from storelens.facts.rollups import (
+    CATEGORY_BITS,
+    DAYS,
+    ORDER_VALUES,
+    ORDERS,
+    PRODUCTS,
+    ROLLUPS,
+    SPLIT_ORDERS,
+    WRITTEN,
+    Rollup,
+)
 from storelens.facts.schema import COLUMNS, DATED, Kind
 from storelens.facts.sql import distinct, literal, union
 from storelens.text.errors import UserError
@@ -136,7 +146,7 @@ class Snapshot:
     @cached_property
     def _has_split_orders(self) -> bool:
         """Whether any order has more than one row in `ORDERS`."""
-        [(found,)] = self.fetch(f"SELECT bool_or(has_split_orders) FROM {self._view('sales', DAYS)}")
+        [(found,)] = self.fetch(f"SELECT bool_or({SPLIT_ORDERS}) FROM {self._view('sales', DAYS)}")
         return bool(found)
 
     @cached_property

@@ -54,13 +54,15 @@ class Importer:
         With the answer AGAIN, a file that was imported before is read afresh, to take the place of that import.
         """
         hasher = ThreadPoolExecutor(1)
-        digest = hasher.submit(digest_of, path)  # While DuckDB starts.
+        digest = hasher.submit(digest_of, path)
         with hasher, self._working(job) as (cursor, scratch):
             choices = choices or Choices()
-            preview = Preview(path, placed_digest(digest.result(), choices.answers), choices)
-            earlier = self.facts.find(preview.digest)
-            if AGAIN in choices.answers:  # Its store or date may be what was wrong.
-                earlier = earlier or self.facts.find(digest.result())
+            preview, earlier = Preview(path, "", choices), None
+            if self.facts.imports():  # The first file, often years of sales, can be no repeat and need not wait.
+                preview.digest = placed_digest(digest.result(), choices.answers)
+                earlier = self.facts.find(preview.digest)
+                if AGAIN in choices.answers:  # Its store or date may be what was wrong.
+                    earlier = earlier or self.facts.find(digest.result())
             if earlier and AGAIN not in preview.choices.answers:
                 kind = self._other_kind(earlier, preview, cursor, scratch)
                 misread = Misread(earlier, kind) if kind else None
@@ -69,6 +71,7 @@ class Importer:
             grids = open_grids(path, cursor, scratch)
             job.progress(_OPENED)
             preview.tables = reconcile(self._read(grids, preview, cursor, scratch), preview.choices.answers, self.facts)
+        preview.digest = placed_digest(digest.result(), choices.answers)
         if not any(column.examples for table in preview.tables for column in table.columns):
             raise UserError("importing.empty")
         has_sales = any("sales" in record.kinds for record in self.facts.imports())

@@ -1,6 +1,7 @@
 """Write rows as Parquet, and say what was written."""
 
 import glob
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -89,8 +90,8 @@ def _sort_out_sales(cursor: Cursor, draft: Path, values: dict[str, str], inquiry
     if not names:
         return []
 
-    def named(kind: str) -> str:
-        tests = " OR ".join(f"regexp_matches({name}, {literal('(?i)' + pattern(kind))})" for name in names)
+    def named(kind: str, columns: Sequence[str] = names) -> str:
+        tests = " OR ".join(f"regexp_matches({name}, {literal('(?i)' + pattern(kind))})" for name in columns)
         return f"coalesce({tests}, false)"
 
     lines = f"FROM {parquet(draft)} WHERE day IS NOT NULL"
@@ -98,6 +99,10 @@ def _sort_out_sales(cursor: Cursor, draft: Path, values: dict[str, str], inquiry
         coupon = f"revenue < 0 AND {named('coupon')}"
         values["refund"] = f"if({coupon}, 0, {values.get('refund', 'greatest(-revenue, 0)')})::DECIMAL(18, 6)"
         values |= {"units": f"if({coupon}, 0, units)::DECIMAL(18, 6)"} if "units" in values else {}
+    # Each column's different names come straight from its dictionaries, and most files have no top-up among them.
+    seen = " UNION ALL ".join(f"SELECT DISTINCT {name} AS name FROM {parquet(draft)}" for name in names)
+    if not cursor.execute(f"WITH seen AS MATERIALIZED ({seen}) FROM seen WHERE {named('top_up', ['name'])}").fetchall():
+        return []
     sold = f"SELECT {', '.join(names)}, count(*) AS n, sum(revenue) AS amount {lines} GROUP BY ALL"
     top_ups = f"WITH sold AS MATERIALIZED ({sold}) SELECT sum(n), sum(amount)::DOUBLE FROM sold WHERE {named('top_up')}"
     [(count, amount)] = cursor.execute(top_ups).fetchall()

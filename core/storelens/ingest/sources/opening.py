@@ -42,6 +42,7 @@ def digest_of(path: Path) -> str:
 
 def open_grids(path: Path, cursor: Cursor, scratch: Scratch) -> list[Grid]:
     with _named_failures():
+        limits.check_size(path.stat().st_size, limits.FILE_BYTES)
         return _open(path, path.stem, cursor, scratch, unzip=True)
 
 

@@ -50,9 +50,10 @@ def quickly_clean_sql(cell: str, examples: Iterable[str]) -> str:
     likely = [(low, high) for low, high in gaps if any(low <= letter < high for letter in seen)]
     tests = [f"({cell} >= {literal(low)} AND {cell} < {literal(high)})" for low, high in likely]
     # DuckDB would turn a long IN into a join, which every row would pay for.
-    tests.append(f"({cell} >= '0' AND NOT list_contains([{', '.join(map(literal, blanks))}], {cell}))")
-    plain = f"({' OR '.join(tests)}) AND NOT ends_with({cell}, ' ')"
-    return f"CASE WHEN {cell} IS NULL OR ({plain}) THEN {cell} ELSE {clean_sql(cell)} END"
+    other = f"{cell} >= '0' AND NOT list_contains([{', '.join(map(literal, blanks))}], {cell})"
+    usual, whole = " OR ".join(tests) or "false", f"NOT ends_with({cell}, ' ')"
+    kept = f"WHEN ({usual}) AND {whole} THEN {cell} WHEN {cell} IS NULL OR ({other} AND {whole}) THEN {cell}"
+    return f"CASE {kept} ELSE {clean_sql(cell)} END"
 
 
 def parse_numbers(cursor: Cursor, texts: Iterable[str], mark: Mark = "point") -> dict[str, float]:
