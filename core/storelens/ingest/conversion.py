@@ -117,7 +117,8 @@ class Conversion:
             if kind != main or preview.review.cleared:
                 draft = self._draft(plan, kind, preview.review.cleared)
             path = self.facts.new_file()
-            if contents := finish(cursor, kind, draft, path, self.inquiry if kind == main else Inquiry({}, {})):
+            inquiry = self.inquiry if kind == main else Inquiry({}, {})
+            if contents := finish(cursor, kind, draft, path, inquiry, self.setting.known_names):
                 grain = grain_of(plan, kind, (preview.batches[0][1] if preview.batches else contents).days)
                 batch = Batch(kind, path, grain, self.layout.signature, own_day="business_day" in plan)
                 preview.batches.append((batch, contents))

@@ -188,9 +188,13 @@ class Importer:
         saved_on = min(date.fromtimestamp(path.stat().st_mtime), date.today())
         stores, former = self.facts.store_names(), list(load_renames(self.workspace.db, "store"))
         known = cache(lambda column: stores if column == "store" else self._names(column))
-        return Setting(
-            path.stem, saved_on, stores, former, first_store, no_store, business.cutoff_hour, business.currency, known
-        )
+        hour, currency = business.cutoff_hour, business.currency
+        return Setting(path.stem, saved_on, stores, former, first_store, no_store, hour, currency, known, self._units)
+
+    def _units(self) -> list[tuple[str, str]]:
+        snapshot = self.facts.snapshot()
+        lines = f"FROM {snapshot.stored('sales')} WHERE unit IS NOT NULL"
+        return snapshot.fetch(f"SELECT coalesce(product, ''), unit {lines} GROUP BY ALL ORDER BY count(*) DESC, 2")
 
     def _names(self, column: str) -> list[str]:
         """With those that the user has changed, which files still use."""

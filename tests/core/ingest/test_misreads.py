@@ -117,3 +117,11 @@ def test_a_spelling_that_the_workspace_holds_outranks_the_files_commonest(app, t
         text = "\n".join(["Date,Order ID,Store,Product,Quantity,Revenue", *rows])
         app.importer.commit(Read(app, write_text(tmp_path / f"{month}.csv", text)).preview, Job())
     assert list(app.engine.catalog().members("product")) == ["Latte"]
+
+
+def test_a_spelling_that_first_appears_far_down_takes_the_commonest(read):
+    rows = [f"2026-10-13,{n},Soho,{'Latte' if n % 2 else 'Mocha'},1,10" for n in range(9000)]
+    text = "\n".join(["Date,Order ID,Store,Product,Quantity,Revenue", *rows, "2026-10-13,9000,SOHO,latte ,1,10"])
+    found = read(text)
+    assert set(found.rows("store, product")) == {("Soho", "Latte"), ("Soho", "Mocha")}
+    assert found.preview.understood[0].batches[0][1].by_store == {"Soho": 90010}

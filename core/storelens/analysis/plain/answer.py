@@ -10,6 +10,7 @@ from storelens.analysis.plain import findings, headlines
 from storelens.analysis.plain.absence import no_data
 from storelens.analysis.plain.pace import target_pace
 from storelens.analysis.plain.side_items import past_side_items
+from storelens.analysis.plain.sold_units import in_several_units, quantities_text, without
 from storelens.analysis.study import Study
 from storelens.analysis.suggestions import next_questions
 from storelens.analysis.wording import headline
@@ -29,6 +30,12 @@ _MANY_WEEKS, _RIVALS = 14, 8
 def run(study: Study) -> Iterator[Event]:
     query = study.query
     result = study.run(query)
+    if uneven := in_several_units(study) if result.rows else {}:
+        text, rest = quantities_text(study, uneven), without(query, list(uneven))
+        if not (result := study.run(rest)).rows or all(row["units"] is None for row in result.rows):
+            yield headline(study, text, result.period)
+            return
+        study = study.about(rest)
     if itemised := by_item(result, study.catalog):
         study, result = study.about(itemised), study.run(itemised)
     if not (result.rows or result.none_passed):
@@ -40,6 +47,8 @@ def run(study: Study) -> Iterator[Event]:
     else:
         yield from _single(study, result) if result.shape == "figure" else _grouped(study, result)
         yield from findings.of_picks(study)
+    if uneven:
+        yield Note(text=text)
     if pace := target_pace(study, query):
         yield pace
     if holds(query, WhatIf):

@@ -26,6 +26,8 @@ class Setting:
     currency: str
     # The names that the workspace holds in a column, such as its products.
     known_names: Callable[[str], list[str]]
+    # Each product that the workspace has sold, with each unit that it was sold in.
+    sold_units: Callable[[], list[tuple[str, str]]]
     # The signature of the table's layout.
     layout: str = ""
     # The layout is built in, or has been imported before.

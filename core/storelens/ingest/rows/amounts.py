@@ -22,7 +22,7 @@ _SAME, _ROUGHLY = 0.001, 0.2
 
 def list_amount(plan: Plan) -> str:
     """Price × quantity. Empty where there is no price."""
-    return f"price * {plan.first_of('units', otherwise='1')}" if "price" in plan else ""
+    return product_of("price", plan.first_of("units", otherwise="1")) if "price" in plan else ""
 
 
 def add_amounts(plan: Plan, inquiry: Inquiry) -> None:

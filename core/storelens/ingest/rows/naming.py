@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from unicodedata import normalize
 
 from storelens.facts.schema import EXTRA, NUMBER
 from storelens.facts.sql import literal, renamed
@@ -11,17 +10,11 @@ from storelens.ingest.meaning.setting import UNNAMED_STORE, Setting
 from storelens.ingest.namesakes import namesake
 from storelens.ingest.roles import NAMES
 from storelens.ingest.rows.plan import SO_FAR, Plan
+from storelens.ingest.rows.spellings import respelled
 from storelens.ingest.tables.cells import clean_sql
 from storelens.ingest.tables.days import looks_like_day
 from storelens.ingest.tables.table import Column, Table
 from storelens.ingest.vocabulary import pattern, says, words
-from storelens.text.characters import folded
-
-# Names that people type. In a code or an id, the case may matter.
-_TYPED = (
-    "store", "city", "region", "product", "category", "brand", "channel", "payment", "staff", "supplier", "unit",
-    "ingredient", "expense_type",
-)  # fmt: skip
 
 
 def name_of(column: Column) -> str:
@@ -35,7 +28,7 @@ def own_columns(table: Table) -> dict[str, str]:
     return {prefixes[column.role] + column.header: name_of(column) for column in table.having(*prefixes)}
 
 
-def add_names(plan: Plan, setting: Setting) -> None:
+def add_names(plan: Plan) -> None:
     for column in plan.table.having(*NAMES, "extra"):
         text = plan.text(column)
         # A program that took ids for numbers has written 1001 as 1001.0.
@@ -46,19 +39,6 @@ def add_names(plan: Plan, setting: Setting) -> None:
         ):
             text = f"if({text} IN ({', '.join(map(literal, guests))}), NULL, {text})"
         plan.read(**{name_of(column): text})
-        if column.role in _TYPED and (spellings := _respelled(column, setting.known_names(column.role))):
-            plan.then(**{column.role: renamed(column.role, spellings)})
-
-
-def _respelled(column: Column, known: list[str]) -> dict[str, str]:
-    """Names that differ only in case, width, spacing or a full stop take the known or the commonest spelling."""
-
-    def key(name: str) -> str:
-        return " ".join(folded(name).split()).rstrip(".。")
-
-    names = [name for name, _ in Counter(filter(None, column.values)).most_common()]
-    usual = {key(name): normalize("NFC", name) for name in reversed(names)} | {key(name): name for name in known}
-    return {name: usual[key(name)] for name in names if name not in known and usual[key(name)] != name}
 
 
 def add_store(plan: Plan, setting: Setting, inquiry: Inquiry) -> None:
@@ -67,8 +47,10 @@ def add_store(plan: Plan, setting: Setting, inquiry: Inquiry) -> None:
     if named:
         plan.then(store=f"coalesce({', '.join(named)})")
         others = [name for column in table.having("other_store") for name in column.distinct]
-        spellings = _respelled(table[named[0]], setting.stores) if named[0] in _TYPED else {}
+        commonest = [name for name, _ in Counter(filter(None, table[named[0]].values)).most_common()]
+        spellings = respelled(commonest, setting.stores) if named[0] == "store" else {}
         own = [name for name in table[named[0]].distinct if name not in spellings]
+        plan.then(store=renamed("store", spellings))
         _merge_namesakes(plan, [*own, *spellings.values(), *others], setting, inquiry)
     elif "store" not in inquiry.given and any(store_in(row) for row in table.asides):
         text = f"concat_ws('  ', {', '.join(clean_sql(column.sql) for column in table.own_columns)})"

@@ -22,7 +22,7 @@ from storelens.ingest.rows.shifts import add_shifts
 from storelens.ingest.rows.statuses import add_state
 from storelens.ingest.rows.units import add_units
 from storelens.ingest.rows.wallets import add_wallet_state, direction_column
-from storelens.ingest.rows.weights import one_unit
+from storelens.ingest.rows.weights import keep_each_products_unit, one_unit
 from storelens.ingest.tables.cells import clean_sql
 from storelens.ingest.tables.table import Column, Table
 
@@ -39,7 +39,7 @@ def make_plan(table: Table, kinds: list[Kind], hasty: bool, setting: Setting, in
     choose_decimal_mark(table, inquiry)
     if kind in DATED:
         add_dates(plan, setting, inquiry)
-    add_names(plan, setting)
+    add_names(plan)
     choose_scales(table, setting, inquiry)
     add_figures(plan, inquiry)
     mark_labelled(plan)
@@ -77,6 +77,7 @@ def _add_measures(plan: Plan, states: set[str], setting: Setting, inquiry: Inqui
             plan.then(**before)
             add_amounts(plan, inquiry)
             plan.then(**after)
+            keep_each_products_unit(plan, setting)
             add_refunds(plan, states, setting.cutoff_hour, inquiry)
             if setting.payment and "payment" not in plan:
                 plan.then(payment=literal(setting.payment))

@@ -12,6 +12,7 @@ from storelens.facts.files import Cursor
 from storelens.facts.schema import COLUMNS, DATED, KINDS, REQUIRED, TEXT, Kind
 from storelens.facts.sql import literal, parquet, quoted
 from storelens.ingest.choices import Inquiry
+from storelens.ingest.rows.spellings import Known, respellings
 from storelens.ingest.vocabulary import pattern
 
 # Names repeat and gain from a dictionary. Times and order numbers overflow a small one before it has cost much.
@@ -61,7 +62,9 @@ def filled_counts(cursor: Cursor, path: Path) -> tuple[int, dict[str, int]]:
     return (found[0][1], {name: row[2] for name, row in zip(names, found, strict=True)}) if found else (0, {})
 
 
-def finish(cursor: Cursor, kind: Kind, draft: Path, path: Path, inquiry: Inquiry) -> Contents | None:
+def finish(
+    cursor: Cursor, kind: Kind, draft: Path, path: Path, inquiry: Inquiry, known: Known = lambda column: []
+) -> Contents | None:
     """Leave out the rows and columns that hold nothing. Most drafts need no change, and are only moved."""
     count, filled = filled_counts(cursor, draft)
     key = REQUIRED[kind][0]
@@ -71,13 +74,15 @@ def finish(cursor: Cursor, kind: Kind, draft: Path, path: Path, inquiry: Inquiry
     kept = [f"{key} IS NOT NULL"] * (filled[key] < count)
     if kind == "sales":
         kept += _sort_out_sales(cursor, draft, values, inquiry)
-    rows = f"FROM {parquet(draft)} WHERE {' AND '.join(kept) or 'true'}"
+    spelled = ", ".join(respellings(cursor, draft, values, known))
+    source = f"(SELECT * REPLACE ({spelled}) FROM {parquet(draft)})" if spelled else parquet(draft)
+    rows = f"FROM {source} WHERE {' AND '.join(kept) or 'true'}"
     contents = _contents(cursor, kind, rows, filled)
     if "voided" in filled:
         voided = f"SELECT count(*), sum({contents.measure or 'NULL::INTEGER'})::DOUBLE {rows} AND voided"
         if (found := cursor.execute(voided).fetchall()[0])[0]:
             inquiry.note("voided", count=found[0], amount=found[1] or 0.0)
-    if kept or list(values.values()) != list(map(quoted, filled)):
+    if kept or spelled or list(values.values()) != list(map(quoted, filled)):
         write(cursor, f"SELECT {', '.join(f'{sql} AS {quoted(name)}' for name, sql in values.items())} {rows}", path)
     else:
         draft.replace(path)
