@@ -1,6 +1,7 @@
 """Every analysis, by name. Each is imported only when it is asked for, since some need numpy."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from pkgutil import resolve_name
 
 from storelens.analysis.study import Study
@@ -49,6 +50,7 @@ ANALYSES = {
 }
 
 
+@cache
 def analysis(name: str) -> Analysis:
     run: Analysis = resolve_name(f"{__package__}.{ANALYSES[name]}")
     return run

@@ -31,8 +31,7 @@ class NamedRows:
 
     def __init__(self, snapshot: Snapshot, kind: Kind, rollup: Rollup | None = None, *, voided: bool = False) -> None:
         """With `voided`, the lines of the voided orders take the place of those that count."""
-        self._snapshot, self._rollup = snapshot, rollup
-        self._stored = snapshot.voided() if voided else snapshot.stored(kind, rollup)
+        self._snapshot, self._rollup, self._voided = snapshot, rollup, voided
         self._kind: Kind = kind
         self._joins: dict[str, str] = {}
 
@@ -41,13 +40,21 @@ class NamedRows:
         selected = ", ".join(
             sql if sql == _own(name) else f"{sql} AS {identifier(name)}" for name, sql in values.items()
         )
-        return " ".join([f"SELECT {selected} FROM {self._stored} AS f", *self._joins.values()])
+        stored = self._stored(" ".join([selected, *self._joins.values()]))
+        return " ".join([f"SELECT {selected} FROM {stored} AS f", *self._joins.values()])
 
     def relation(self, columns: Sequence[str]) -> str:
         """For a FROM clause: the stored rows themselves, where they are enough."""
         if all(self._value(column) == _own(column) for column in columns):
-            return self._stored
+            return self._stored(" ".join(map(identifier, columns)))
         return f"({self.select(columns)})"
+
+    def _stored(self, sql: str) -> str:
+        """A relation with the columns that this SQL mentions."""
+        snapshot, sql = self._snapshot, sql.lower()
+        if self._voided or self._rollup:
+            return snapshot.voided() if self._voided else snapshot.stored(self._kind, self._rollup)
+        return snapshot.lines(self._kind, [c for c in snapshot.all_columns(self._kind) if identifier(c).lower() in sql])
 
     def _value(self, column: str) -> str:
         if entity := next((entity for entity in ENTITIES if entity.name == column), None):

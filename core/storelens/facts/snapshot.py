@@ -28,7 +28,7 @@ from storelens.facts.rollups import (
     Rollup,
 )
 from storelens.facts.schema import COLUMNS, DATED, Kind
-from storelens.facts.sql import distinct, literal, union
+from storelens.facts.sql import distinct, literal, quoted, union
 from storelens.text.errors import UserError
 from storelens.workspace.workspace import Workspace
 
@@ -99,6 +99,12 @@ class Snapshot:
                 self._load(rollup)
         return (rollup and self._loaded.get(rollup)) or self._view(kind, rollup)
 
+    def lines(self, kind: Kind, columns: Collection[str]) -> str:
+        """`stored`, with these columns only. Every statement plans each column of each part, used or not."""
+        kept = [column for column in self.all_columns(kind) if column in columns or column in ("day", "store")]
+        name = quoted(f"{kind}_lines({', '.join(kept)})")
+        return self.define("VIEW", name, lambda: self._in_scope(kind, self._lines(kind, kept)))
+
     def voided(self) -> str:
         """The lines of the voided orders, which only their batches keep."""
 
@@ -152,7 +158,9 @@ class Snapshot:
     @cached_property
     def _database(self) -> Cursor:
         # A file's checksum has just brought it into the system's cache, so threads that read ahead only get in the way.
-        return self._files.open_database().execute("SET async_threads = 0")
+        database = self._files.open_database().execute("SET async_threads = 0")
+        # Up to 131,072 names of an enum are then summed in an array, with no hashing.
+        return database.execute("SET GLOBAL perfect_ht_threshold = 17")
 
     @contextmanager
     def _running(self) -> Iterator[Cursor]:
@@ -204,10 +212,11 @@ class Snapshot:
         return f"FROM ({rows}) WHERE store IN ({', '.join(map(literal, self._stores)) or 'NULL'})"
 
     def _rows(self, kind: Kind, rollup: Rollup | None) -> str:
-        columns = self.all_columns(kind)
-        if rollup:
-            sums = rollup_rows(self._files, self.parts[kind], rollup.name)
-            return sums or rollup.select(self._rows(kind, rollup.source))
+        if not rollup:
+            return self._lines(kind, self.all_columns(kind))
+        return rollup_rows(self._files, self.parts[kind], rollup.name) or rollup.select(self._rows(kind, rollup.source))
+
+    def _lines(self, kind: Kind, columns: Sequence[str]) -> str:
         if self.parts.get(kind):
             return part_rows(self._files, self.parts[kind], columns)
         lists: list[StoredBatch] = [] if kind in DATED else self.batches[kind]

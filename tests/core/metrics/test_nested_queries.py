@@ -53,4 +53,4 @@ def test_the_engine_agrees_with_the_oracle(chains, seed):
         if query.ranking and not query.ranking.within:
             scores = [score for row in result.rows if (score := row[result.key(query.ranking.metric)]) is not None]
             assert scores == pytest.approx(sorted(scores, reverse=query.ranking.descending), abs=1e-8)
-    assert {*re.findall(r"FROM (sales_\w+)", result.sql)} <= {"sales_lines", "sales_voided"}
+    assert {*re.findall(r'FROM "?(sales_\w+)', result.sql)} <= {"sales_lines", "sales_voided"}

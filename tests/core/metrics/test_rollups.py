@@ -47,7 +47,7 @@ def scanning(sample_app):
 @given(queries())
 def test_a_rollup_gives_what_the_lines_give(sample_app, scanning, query):
     scanned = scanning.run(query, TODAY)
-    assert {*re.findall(r"FROM (sales_\w+)", scanned.sql)} <= {"sales_lines"}
+    assert {*re.findall(r'FROM "?(sales_\w+)', scanned.sql)} <= {"sales_lines"}
     assert sample_app.engine.run(query, TODAY).rows == scanned.rows
 
 
