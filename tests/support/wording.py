@@ -87,7 +87,7 @@ def _reading(reading):
         words += [query.baseline and f"vs={dates(query.baseline)}", *sorted(map(_condition, query.filters))]
         words += [query.group_by and f"by={','.join(query.group_by)}", *(f"[{_scope(side)}]" for side in query.sides)]
         words += [_ranking(query.ranking, main), *(_test(each, main) for each in query.thresholds)]
-        words += [query.same_store and "same"]
+        words += [query.same_store and "same", query.unit and f"in={query.unit}"]
     return " ".join(filter(None, words))
 
 

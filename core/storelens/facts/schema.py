@@ -77,7 +77,7 @@ _DECLARED = (
             "refund": AMOUNT,  # positive, and already taken off revenue; where absent, negative revenue is the refund
             "cost": AMOUNT,  # of the whole line
             "units": AMOUNT,
-            "discount": AMOUNT,  # positive
+            "discount": AMOUNT,  # positive, but on a refund
             "order_count": INTEGER,  # of a row that is a total
             **_VOIDED,
             **_text("tracking", "carrier", "delivery_status", "pickup", "phone", "unit", "table_no"),

@@ -22,6 +22,7 @@ from storelens.metrics.dimensions import (
     CALENDAR_DIMENSIONS,
     COMPUTED_DIMENSIONS,
     DIMENSIONS,
+    ENTRY_DIMENSIONS,
     MEMBER_STATUSES,
     NUMBERS,
     PRODUCT_DIMENSIONS,
@@ -111,7 +112,7 @@ class Catalog:
             return MEMBER_STATUSES
         if dimension == "ingredient":
             return tuple(sorted(self.goods.ingredients))
-        if dimension in (*TIME_DIMENSIONS, *COMPUTED_DIMENSIONS):
+        if dimension in (*TIME_DIMENSIONS, *COMPUTED_DIMENSIONS, *ENTRY_DIMENSIONS):
             return ()
         names = lookups.members(self.snapshot, column_of(dimension))
         if dimension == "product" and self.goods.ingredients:
@@ -251,7 +252,9 @@ class Catalog:
             return False
         if measure.kind == "stock" and dimension == "weekday":
             return False
-        if measure.kind != "sales" and dimension in COMPUTED_DIMENSIONS:
+        if measure.kind != ENTRY_DIMENSIONS.get(
+            dimension, "sales" if dimension in COMPUTED_DIMENSIONS else measure.kind
+        ):
             return False
         return self.has(measure.kind, self.column(dimension))
 

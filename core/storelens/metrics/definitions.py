@@ -57,7 +57,7 @@ class Measure:
     @property
     def can_be_zero(self) -> bool:
         """Whether having no rows makes it 0, where the table has others for the same stores and days."""
-        return KINDS[self.kind].time == "event" and (self.counts or not self.sql)
+        return KINDS[self.kind].time == "event" and (self.counts or not (self.sql or self.source))
 
     def _whole_total(self) -> str:
         total = f"round({complete_sum(self.total)}, 6)"

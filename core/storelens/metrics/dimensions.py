@@ -18,7 +18,9 @@ TIME_DIMENSIONS = ("hour", "weekday", *CALENDAR_DIMENSIONS)
 # These have no list of names to choose from. `cohort` is the month of a member's first purchase.
 COMPUTED_DIMENSIONS = ("order", "member_status", "cohort", PART)
 MEMBER_STATUSES = ("new", "returning")
-BUILT_IN_DIMENSIONS = (*DIMENSIONS, *TIME_DIMENSIONS, *COMPUTED_DIMENSIONS)
+# Each belongs to one kind of table, and its values are no names to look for in a question.
+ENTRY_DIMENSIONS = {"delivery_note": "purchases", "review": "reviews"}
+BUILT_IN_DIMENSIONS = (*DIMENSIONS, *TIME_DIMENSIONS, *COMPUTED_DIMENSIONS, *ENTRY_DIMENSIONS)
 # The numbers of a single row that can be filtered by and aggregated, beside a file's own.
 NUMBERS = ("revenue", "units", "cost", "discount", "unit_price", "guests", "stars")
 FAMILIES = {"stores": STORE_DIMENSIONS, "products": PRODUCT_DIMENSIONS, "time": TIME_DIMENSIONS}
@@ -29,6 +31,8 @@ _COLUMNS = {
     "hour": "time",
     "table": "table_no",
     "order": "order_no",
+    "delivery_note": "order_no",
+    "review": "review",
     "member_status": "member",
     "cohort": "member",
 }

@@ -25,7 +25,7 @@ from storelens.metrics.errors import UnavailableError
 from storelens.metrics.given import Given
 from storelens.metrics.parameters import Parameters
 from storelens.metrics.plan import QueryPlan, checked, plan_of, root_scope
-from storelens.metrics.quantities import refuse_mixed_units
+from storelens.metrics.quantities import in_asked_unit, refuse_mixed_units
 from storelens.metrics.query import Query
 from storelens.metrics.remarks import coverage_gaps, missing_days
 from storelens.metrics.result import MOST_ROWS, Gap, Result, Row, plain_value
@@ -85,7 +85,7 @@ class Engine:
             return replace(
                 result, figure_gaps=tuple(gap for gap in plan.gaps if gap.reason not in _REASONS_FOR_NO_FIGURE)
             )
-        rows = _with_pace(plan, _fetched(plan))
+        rows = in_asked_unit(plan.query, _with_pace(plan, _fetched(plan)), catalog)
         lacks = [gap for reason in _REASONS_FOR_NO_FIGURE for gap in plan.gaps if gap.reason == reason]
         if lacks and any(all(row[name] is None for row in rows) for name in plan.query.group_by):
             rows = []  # Only the group without a name is left.

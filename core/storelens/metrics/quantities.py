@@ -2,11 +2,26 @@
 
 from collections.abc import Callable
 
+from storelens.goods.units import conversion
 from storelens.metrics.catalog import Catalog
+from storelens.metrics.columns import keys_of
 from storelens.metrics.definitions import DECLARED
 from storelens.metrics.descriptions import describe
 from storelens.metrics.errors import UnavailableError
-from storelens.metrics.query import Among, Figure, Query, Rank, Share, Summary, Threshold, Total, Window
+from storelens.metrics.query import (
+    Among,
+    Arithmetic,
+    Change,
+    Figure,
+    Operand,
+    Query,
+    Rank,
+    Share,
+    Summary,
+    Threshold,
+    Total,
+    Window,
+)
 from storelens.metrics.result import Gap, Result, Row
 from storelens.metrics.trees import found
 
@@ -25,7 +40,9 @@ def unit_metrics(tree: object, catalog: Catalog) -> list[str]:
 
 
 def has_unit(figure: Figure, catalog: Catalog) -> bool:
-    return bool(unit_metrics(figure, catalog)) and describe(figure, catalog.metrics).unit != "percent"
+    return (
+        bool(unit_metrics(figure, catalog) and _power(figure)) and describe(figure, catalog.metrics).unit != "percent"
+    )
 
 
 def refuse_mixed_units(query: Query, catalog: Catalog, rows_of: Callable[[Query], list[Row]]) -> None:
@@ -52,6 +69,41 @@ def by_item(result: Result, catalog: Catalog) -> Query | None:
         return None
     item = "ingredient" if catalog.goods.ingredients else "product"
     return None if item in result.query.group_by else result.query.replace(group_by=(*result.query.group_by, item))
+
+
+def in_asked_unit(query: Query, rows: list[Row], catalog: Catalog) -> list[Row]:
+    """Return the rows in the query's unit. One whose item does not convert keeps its own unit, which it names."""
+    if not query.unit:
+        return rows
+    named = [value for each in query.plain_filters if each.dimension in ITEMS for value in each.values]
+    powers = {key: _power(figure) for figure, key in keys_of(query).items()}
+    scaled = {key + suffix: power for key, power in powers.items() if power for suffix in ("", "_baseline", "_change")}
+
+    def converted(row: Row) -> Row:
+        own = [row[name] for name in ITEMS if name in row][:1] or named
+        items = [catalog.goods.items[name] for name in own if name in catalog.goods.items]
+        packs = [each.packs for each in items] or [()]
+        sizes = {conversion(row.get(UNIT) or "", query.unit or "", each) for each in packs}
+        if len(sizes) > 1 or not (size := sizes.pop()):
+            return row
+        known = {key: power for key, power in scaled.items() if row.get(key) is not None}
+        return row | {key: round(row[key] * size**power, 6) for key, power in known.items()} | {UNIT: query.unit}
+
+    return [converted(row) for row in rows]
+
+
+def _power(figure: Operand) -> int:
+    """Of the unit in a figure: 1 in a quantity, -1 in a price, and 0 in anything else."""
+    match figure:
+        case str() if figure in DECLARED and DECLARED[figure].in_unit:
+            return -1 if DECLARED[figure].unit == "money" else 1
+        case Arithmetic(operator="*" | "/"):
+            return _power(figure.left) + _power(figure.right) * (1 if figure.operator == "*" else -1)
+        case Arithmetic():
+            return _power(figure.left) or _power(figure.right)
+        case Share() | Rank() | Change(rate=True) | Summary(statistic="count"):
+            return 0
+    return _power(figure.figure) if hasattr(figure, "figure") else 0
 
 
 def mixes_units(result: Result, figure: Figure, catalog: Catalog) -> bool:

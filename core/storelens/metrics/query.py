@@ -268,6 +268,8 @@ class Query(Frozen):
     sides: tuple[Side, ...] = ()
     # Only stores that traded throughout both the period and the baseline.
     same_store: bool = False
+    # Quantities and purchase prices are given in this unit, for the items that convert. Tests are in the counted unit.
+    unit: str | None = None
 
     @model_validator(mode="after")
     def _sides_are_grouped(self) -> Self:

@@ -23,6 +23,13 @@ def _visits(sales: Selection, parameters: Parameters) -> str:
     return f"SELECT {', '.join([*sales.keys(), days_ago])} {_sold(sales, parameters)}"
 
 
+def _payouts(bills: Selection, parameters: Parameters) -> str:
+    """The bills, each on the day on which it is paid out."""
+    read = bills.catalog.rows("bills").select([*dict.fromkeys(["day", "payout_day", "settled", *bills.key_columns()])])
+    rows = f"SELECT * REPLACE (payout_day AS day) FROM ({read})"
+    return f"SELECT {', '.join([*bills.keys(), 'settled'])} FROM ({rows}) WHERE {bills.condition(parameters)}"
+
+
 def _calendar(sales: Selection, parameters: Parameters) -> str:
     """Each day since the opening, for each store if they are told apart, and whether nothing was sold on it."""
     places = [name for name in sales.group_by if name in STORE_DIMENSIONS]
@@ -48,7 +55,7 @@ def _sold(sales: Selection, parameters: Parameters) -> str:
 # Each gives a SELECT of the selection's keys, under their names, and of the columns that its measures read.
 SOURCES: dict[str, Callable[[Selection, Parameters], str]] = {
     "voids": _voids, "visits": _visits, "calendar": _calendar, "shelves": shelves.shelf_rows,
-    "recipes": usage.recipe_rows, "counts": usage.counted_rows, "variances": usage.variance_rows,
+    "recipes": usage.recipe_rows, "counts": usage.counted_rows, "variances": usage.variance_rows, "payouts": _payouts,
 }  # fmt: skip
 # What a source's rows leave out of a selection, for the metric named. One may raise `UnavailableError`.
 SOURCE_GAPS: dict[str, Callable[[Selection, str], Iterator[Gap]]] = {

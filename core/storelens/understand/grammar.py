@@ -132,7 +132,7 @@ def _resumed(
     question: str, unanswered: Sequence[str], lexicon: Lexicon, context: Context
 ) -> list[Reading] | Clarification | None:
     """毛利 completes a question that named no figure, and 那按天呢 cannot continue one that was not understood."""
-    tokens, earlier = lexicon.tokens(question, context.calendar), "，".join(unanswered)
+    tokens, earlier = lexicon.tokens(question, context.calendar, context.query), "，".join(unanswered)
     if stands_alone(tokens) or len(earlier + question) >= LONGEST_QUESTION:
         return None
     missed = lexicon.tokens(earlier, context.calendar)
@@ -150,14 +150,14 @@ def _resumed(
 
 
 def _understood(question: str, lexicon: Lexicon, context: Context, typos: int) -> list[Reading] | Clarification:
-    tokens = lexicon.tokens(question, context.calendar)
+    tokens = lexicon.tokens(question, context.calendar, context.query)
     try:
         return read_sentence(question, tokens, context)
     except DoubtError as error:
         doubt = error
     if stray := strays_of_a_remark(tokens, doubt):
         with suppress(DoubtError):
-            fresh = lexicon.tokens(question, context.calendar)
+            fresh = lexicon.tokens(question, context.calendar, context.query)
             return read_sentence(
                 question, [replace(t, kind="unknown") if t.start in stray else t for t in fresh], context
             )
@@ -194,6 +194,6 @@ def _asked_back(
 def _choice(label: str, question: str, lexicon: Lexicon, context: Context) -> Choice | None:
     """None for a question that would only be asked about again."""
     with suppress(DoubtError):
-        found = read_sentence(question, lexicon.tokens(question, context.calendar), context)
+        found = read_sentence(question, lexicon.tokens(question, context.calendar, context.query), context)
         return Choice(label=label, question=question, reading=found[0] if len(found) == 1 else None)
     return None

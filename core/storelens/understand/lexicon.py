@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from storelens.metrics.catalog import Catalog
 from storelens.metrics.definitions import METRICS
 from storelens.metrics.dimensions import DIMENSIONS, NUMBERS
+from storelens.metrics.query import Query
 from storelens.text.characters import is_chinese
+from storelens.understand.books.reading import in_books
 from storelens.understand.lexing.finder import UNKNOWN_WORD, NameFinder
 from storelens.understand.lexing.folding import fold, key_of
 from storelens.understand.lexing.names import Name, header_words
@@ -56,9 +58,14 @@ class Lexicon:
         named = [word for word, meaning in self.words.values.items() if meaning[0][0] in _MENDED]
         return named + [word for word in date_words() if len(word) > (6 if word.isascii() else 1)]
 
-    def tokens(self, question: str, calendar: Calendar) -> Tokens:
+    def tokens(self, question: str, calendar: Calendar, earlier: Query | None = None) -> Tokens:
+        """A question about the back office, or one that may continue such a query, has that book's words too."""
         text = Text(fold(question))
-        edges = [*_contained(text), *_open_words(text), *self.names.few(text), *self._phrases(text)]
+        tokens = self._cut(question, text, calendar, [])
+        return in_books(question, text, tokens, self.catalog, earlier, partial(self._cut, question, text, calendar))
+
+    def _cut(self, question: str, text: Text, calendar: Calendar, more: list[Edge]) -> Tokens:
+        edges = [*more, *_contained(text), *_open_words(text), *self.names.few(text), *self._phrases(text)]
         edges += [*DateFinder(text, calendar).edges(), *hour_edges(text), *self._topics_in_company(text)]
         tokens = cheapest(question, text, edges)
         if absorbed := _absorbed(text, tokens):

@@ -46,7 +46,8 @@ def add_amounts(plan: Plan, inquiry: Inquiry) -> None:
         plan.then(sold="if(state = 'refund' AND coalesce(sold, 0) = 0, -abs(expenses), sold)")
     _add_cost(plan, inquiry)
     if "discount" in plan:
-        plan.then(discount_amount="NULL" if is_rate(table["discount"]) else "abs(discount)")
+        # A refund takes back its part of the discount too.
+        plan.then(discount_amount="NULL" if is_rate(table["discount"]) else "if(sold < 0, -1, 1) * abs(discount)")
 
 
 def _scope(plan: Plan, amount: Column, inquiry: Inquiry) -> str:

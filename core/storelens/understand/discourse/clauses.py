@@ -60,6 +60,8 @@ def _sharing(parts: list[Tokens]) -> list[Tokens]:
             own = set(map(sort_of, part))
             names = (token for token in lead if token.kind == "name" and sort_of(token) not in own)
             lent += [token for token in names if is_a_place(token) or holds(part, OF_GOODS)]
+        if holds(part, "metric") and not holds(part, "name|dimension") and holds(part, OF_GOODS):
+            lent += [token for token in parts[0] if sort_of(token) == ("ingredient",)]
         shared.append([*map(replace, lent), *part])
     return shared
 

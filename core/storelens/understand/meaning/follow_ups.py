@@ -193,7 +193,7 @@ def _lifted(ask: Ask, scene: Scene, query: Query) -> set[str]:
         lifted.update(name for own in ask.filters if getattr(own, "exclude", False) for name in own.dimensions)
     if scene.has("cue:whole_store") and set(query.filtered) & set(PRODUCT_DIMENSIONS):
         return set(PRODUCT_DIMENSIONS)  # The whole store, as against part of its goods.
-    lifted.update(["brand"] if ask.kept("product") else [])
+    lifted.update(["brand", "ingredient"] if ask.kept("product") else ["product"] if ask.kept("ingredient") else [])
     return lifted | set(CALENDAR_DIMENSIONS if ask.period != query.period else ())
 
 

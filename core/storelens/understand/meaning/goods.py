@@ -1,47 +1,151 @@
-"""An ingredient is bought and used, and never sold, so words for sales mean other figures beside one."""
+"""The table that a question is about decides what its general words mean, and which figures its names narrow."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
-from storelens.metrics.query import Figure, WhatIf
-from storelens.metrics.trees import dimensions_in, filled, nodes, rewritten
+from storelens.metrics.descriptions import kinds_in
+from storelens.metrics.quantities import ITEMS, unit_metrics
+from storelens.metrics.query import Arithmetic, Condition, Figure, NumberFilter, Scoped, Share, Total, WhatIf
+from storelens.metrics.trees import dimensions_in, filled, found, nodes, rewritten
+from storelens.understand.context import DoubtError
 from storelens.understand.meaning.ask import Ask
-from storelens.understand.syntax.phrases import SOLD
+from storelens.understand.syntax.conditions import union
+from storelens.understand.syntax.phrases import BASE, MAIN, MONEY, SOLD
 from storelens.understand.syntax.rules import Scene
-from storelens_resources import read_toml
 
-_BUYING = re.compile("|".join(read_toml("goods.toml")["words"]["buying"]), re.IGNORECASE)
-_LEFT = re.compile("|".join(read_toml("goods.toml")["words"]["left"]), re.IGNORECASE)
+# The sales have none of these. Each with the figure of a question that names none.
+_USUAL = {
+    "delivery_note": "purchases", "supplier": "purchases", "reason": "waste", "role": "labour_cost",
+    "stars": "reviews", "review": "reviews", "ingredient": "recipe_cost",
+}  # fmt: skip
+# What "per order" divides by, in each kind of table.
+_ORDERS = {"purchases": "deliveries", "waste": "waste_entries", "bills": "billed_orders", "shifts": "orders"}
+_BESIDE: dict[Figure, Figure] = {"purchase_quantity": "purchases", "waste_quantity": "waste"}
+_STARS: dict[Figure, tuple[Condition, ...]] = {
+    "reviews": (),
+    "bad_reviews": (NumberFilter(column="stars", operator="<=", value=3),),
+    "good_reviews": (NumberFilter(column="stars", operator=">", value=3),),
+}
 
 
 def of_goods(ask: Ask, scene: Scene) -> Ask:
+    """An ingredient is bought and used, and never sold, so words for sales mean other figures beside one."""
     ask = replace(ask, supposed=rewritten(ask.supposed, _as_a_cost))
+    before = scene.context.previous
+    if before and before.topic == "reconciliation" and not ask.topic and scene.has("follow:it"):
+        raise DoubtError("not_followed", *scene.find("follow:it"))  # No filter gives the orders that a bill lacks.
     named = {*ask.groups, *ask.compared, *dimensions_in((ask.filters, ask.sides))}
-    if ask.topic or ask.supposed or not named & {"ingredient", "supplier"}:
+    if ask.topic or ask.supposed:
         return ask
-    if "supplier" in named or _BUYING.search(scene.question):
-        money, quantity = "purchases", "purchase_quantity"
-    else:
-        money, quantity = "recipe_cost", "theoretical_usage"
+    if money := next((figure for dimension, figure in _USUAL.items() if dimension in named), ""):
+        ask = _without_sales(ask, scene, money)
+    if ask.kept("delivery_note") and not ask.period:
+        ask = replace(ask, period=scene.context.all_time("purchases"))
+    if len(ask.figures) == 1 and ask.figures[0] in _BESIDE and ask.kept(*ITEMS):
+        ask = ask.showing(_BESIDE[ask.figures[0]])
+    if "purchase_price" in ask.figures:  # 涨得最多 of a kg and of a bottle is a matter of per cent.
+        picks = tuple(replace(each, aspect="rate") if each.aspect == "change" else each for each in ask.picks)
+        ask = replace(ask, picks=picks)
+    listed = scene.has("filler:list|apart:items|filler:=list|filler:=show") and not (ask.groups or ask.picks)
+    if listed and len(ask.figures) == 1 and ask.figures[0] in _STARS and not scene.has("cue:asks"):
+        ask = ask.narrowed(*_STARS[ask.figures[0]], *(union(ask.sides) if ask.sides else ()))
+        return replace(ask, figures=("rating", *ask.figures), compared=(), sides=()).grouped("day", "store", "review")
+    return ask
+
+
+def _without_sales(ask: Ask, scene: Scene, money: str) -> Ask:
+    quantity = {"purchases": "purchase_quantity", "waste": "waste_quantity", "recipe_cost": "theoretical_usage"}
     # Only one item's quantities compare.
-    usual = quantity if ask.kept("ingredient") else money
-    if _LEFT.search(scene.question) and ask.kept("ingredient"):
-        usual = quantity = "stock"
-    meant: dict[str, Figure] = {SOLD: usual, "units": quantity, "cost": money, "expenses": "purchases"}
-    if ask.picks and usual == money and "units" in nodes((ask.figures, tuple(each.shown for each in ask.picks))):
-        meant["units"], ask = money, replace(ask, notes=(*ask.notes, scene.context.locale.tr("kitchen.by_money")))
-    meant |= dict.fromkeys(("unit_price", "avg_price"), "purchase_price")
-    figures: tuple[Figure, ...] = filled(ask.figures, meant) or (usual,)
-    if figures == ("purchase_quantity",):
-        figures = (*figures, money)
+    usual = quantity.get(money, money) if ask.kept("ingredient") else money
+    meant: dict[str, Figure] = {"cost": money}
+    if money in quantity:
+        meant |= {"expenses": "purchases", "unit_price": "purchase_price", "avg_price": "purchase_price"}
+    if not any(_reads(each, scene) - {"sales"} or each in quantity.values() for each in found(ask.figures, str)):
+        meant |= {SOLD: usual, "units": quantity.get(money, "units")}
+        if ask.picks and usual == money and "units" in nodes((ask.figures, tuple(each.shown for each in ask.picks))):
+            meant["units"], ask = money, replace(ask, notes=(*ask.notes, scene.context.locale.tr("kitchen.by_money")))
     picks = tuple(replace(each, shown=filled(each.shown, meant)) for each in ask.picks)
-    if "purchase_price" in figures:  # 涨得最多 of a kg and of a bottle is a matter of per cent.
-        picks = tuple(replace(each, aspect="rate") if each.aspect == "change" else each for each in picks)
     moves = tuple(replace(each, shown=filled(each.shown, meant)) for each in ask.moves)
-    return replace(ask, figures=figures, tests=filled(ask.tests, meant), picks=picks, moves=moves)
+    figures = filled(ask.figures, meant) or (usual,)
+    unnamed = set(found(figures, str)) <= {BASE, MAIN, MONEY}
+    base = ask.base or (usual if unnamed else None)
+    return replace(ask, figures=figures, base=base, tests=filled(ask.tests, meant), picks=picks, moves=moves)
 
 
 def _as_a_cost(node: Any) -> Any:
     is_bought = isinstance(node, WhatIf) and node.changed == "price" and "ingredient" in dimensions_in(node.filters)
     return node.replace(changed="cost") if is_bought else node
+
+
+def _reads(figure: object, scene: Scene) -> set[str]:
+    return set(kinds_in(figure, scene.context.catalog.metrics))
+
+
+def in_own_tables(ask: Ask, scene: Scene) -> Ask:
+    """In 后厨工资占营业额多少, the role narrows the wages alone. A name that no figure can take was misread."""
+    if ask.topic or ask.supposed:
+        return ask
+
+    def per_entry(node: Any) -> Any:
+        if isinstance(node, Arithmetic) and (node.operator, node.right) == ("/", "orders"):
+            own = [_ORDERS[kind] for kind in _reads(node.left, scene) if kind in _ORDERS]
+            return node.replace(right=own[0]) if own and scene.context.catalog.available(own[0]) else node
+        if isinstance(node, Share) and node.figure == "recipe_cost" and ask.kept("product"):
+            return Arithmetic(operator="/", left=node.figure, right=Total(figure="cost", over=("ingredient",)))
+        return node
+
+    ask = _rewritten(ask, per_entry)
+    for kept in [each for each in ask.filters if each.kind != "among" and {*each.dimensions} & {*_USUAL}]:
+        ask = _with_own_filter(ask, kept, scene)
+    catalog, read = scene.context.catalog, _reads(ask.figures, scene)
+    levels = {*ask.groups, *dimensions_in((ask.filters, ask.sides))}
+    by_dish = "product" in levels and ask.kept("ingredient") and read - {"sales"} and ask.kept("product")
+    if (read & {*_ORDERS} and ("order" in levels or "expense_type" in dimensions_in(ask.sides))) or by_dish:
+        raise DoubtError("not_followed", *scene.find("fig|noun|where"))
+    for dimension in _USUAL.keys() & {*ask.groups}:
+        if not any(catalog.available(each, [dimension]) for each in found(ask.figures, str)) and _has_sales(ask, scene):
+            raise DoubtError("not_followed", *scene.find("fig|noun"))
+    return ask
+
+
+def _has_sales(ask: Ask, scene: Scene) -> bool:
+    """Whether a figure of the till or of the expenses was taken, and exists."""
+    metrics = (each for each in found(ask.figures, str) if scene.context.catalog.available(each))
+    return any(_reads(each, scene) <= {"sales", "expenses"} for each in metrics)
+
+
+def _with_own_filter(ask: Ask, kept: Condition, scene: Scene) -> Ask:
+    catalog, before = scene.context.catalog, scene.context.query
+    metrics = [each for each in found(ask.figures, str) if catalog.available(each)]
+    own = [each for each in metrics if catalog.available(each, kept.dimensions)]
+    if own == metrics:
+        return ask
+    rest = replace(ask, filters=tuple(each for each in ask.filters if each != kept))
+    if not own and before and kept in before.filters:
+        return rest  # After the kitchen's wages, 营业额呢 is the whole store's.
+    if not own and not _has_sales(ask, scene):
+        return ask
+    if not own or {*kept.dimensions} & {*ask.groups} or found(ask.figures, Share):
+        raise DoubtError("not_followed", *scene.find("fig|where"))
+    if unit_metrics(ask.figures, catalog):  # The item stays, to name the unit.
+        others = set(metrics) - set(own)
+        return _rewritten(
+            ask,
+            lambda node: Total(figure=node, over=kept.dimensions) if isinstance(node, str) and node in others else node,
+        )
+    return _rewritten(rest, lambda node: Scoped(figure=node, filters=(kept,)) if node in own else node)
+
+
+def _rewritten(ask: Ask, change: Any) -> Ask:
+    picks = tuple(replace(each, shown=rewritten(each.shown, change)) for each in ask.picks)
+    return replace(ask, figures=rewritten(ask.figures, change), tests=rewritten(ask.tests, change), picks=picks)
+
+
+def unit_of(ask: Ask, scene: Scene) -> str | None:
+    """多少斤. A follow-up keeps the unit."""
+    before, catalog = scene.context.query, scene.context.catalog
+    asked = [each.value for each in scene.find("in_unit")] or [before.unit if before and ask.continues else None]
+    if not unit_metrics(ask.figures, catalog):
+        return None
+    items = (catalog.goods.items.get(str(name)) for each in ask.kept(*ITEMS) for name in each.values)
+    return None if {item and item.unit for item in items} == {asked[-1]} else asked[-1]

@@ -17,6 +17,7 @@ from storelens.understand.times.dates import When
 
 _KINDS: dict[object, Kind] = {"stock": "stock", "stock_value": "stock", "visitors": "traffic"}
 _KINDS |= dict.fromkeys(("settled", "platform_fees", "commission"), "bills")
+_LATEST = ("last_delivery", "latest_price", "last_waste", "last_shift", "last_count")
 _MONTHLY = {"target", "target_attainment"}
 _PLANNED = {"break_even", "daily_break_even"}
 _YEARLY = {"shift", "month", "quarter", "holiday"}
@@ -108,7 +109,8 @@ def _default(ask: Ask, scene: Scene) -> Period:
 
 
 def is_a_date(node: object) -> bool:
-    return isinstance(node, Aggregate) and node.column == "day" and node.statistic != "count"
+    """Or the price of the latest date, which is looked for in all the data too."""
+    return node in _LATEST or (isinstance(node, Aggregate) and node.column == "day" and node.statistic != "count")
 
 
 def _unit_implied(ask: Ask) -> str:

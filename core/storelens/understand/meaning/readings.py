@@ -30,7 +30,7 @@ from storelens.understand.meaning.derived import (
 )
 from storelens.understand.meaning.figures import ranking_of
 from storelens.understand.meaning.follow_ups import followed
-from storelens.understand.meaning.goods import of_goods
+from storelens.understand.meaning.goods import in_own_tables, of_goods, unit_of
 from storelens.understand.meaning.implied import for_analysis, with_change, with_figure, with_rows
 from storelens.understand.meaning.periods import baseline_of, with_period
 from storelens.understand.meaning.selections import selected
@@ -67,7 +67,7 @@ def readings(scene: Scene) -> list[Reading]:
         with_gap,
     ):
         ask = step(ask, scene)
-    built = _built(over_trading_days(resolved(ask, scene), scene), scene)
+    built = _built(over_trading_days(in_own_tables(resolved(ask, scene), scene), scene), scene)
     for reading in built:
         check(reading, scene)
     if empty and built[0].query == scene.context.query and not scene.has("cue:comparing"):
@@ -86,6 +86,7 @@ def _built(ask: Ask, scene: Scene) -> list[Reading]:
         thresholds=ask.tests,
         sides=ask.sides if PART in ask.groups else (),
         same_store=ask.same_store,
+        unit=unit_of(ask, scene),
     )
     against: list[Period | None] = [baseline_of(each, ask.period, ask.groups) for each in ask.baselines]
     ranked: list[Ranking | None] = [_ranking(pick, ask, scene) for pick in ask.picks]

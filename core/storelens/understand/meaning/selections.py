@@ -31,7 +31,7 @@ from storelens.understand.syntax.rules import Scene
 # The length of a list that the question asks for without a number.
 SOME = 10
 _ANY_SALE = (SOLD, "revenue", "units", "orders", "customers", "visitors", "idle_days", "trading_days")
-_OCCURRENCES = ("refunds", "refund_count", "void_count", "void_amount", "discount")
+_OCCURRENCES = ("refunds", "refund_count", "void_count", "void_amount", "discount", "purchase_returns")
 
 
 def selected(ask: Ask, scene: Scene) -> Ask:

@@ -25,7 +25,7 @@ def with_dimension(noun: Noun, ask: Ask, scene: Scene) -> Noun:
     elif dimension == "time":
         days = ask.period.length if ask.period else 0
         dimension = "day" if noun.tests else "hour" if days <= 1 else "day" if days <= 62 else "month"
-    elif dimension == "day" and "weekday" in ask.compared:
+    elif dimension == "day" and ("weekday" in ask.compared or any(each.values[6:] for each in ask.kept("weekday"))):
         dimension = "weekday"  # 周一和周五哪天好
     elif dimension == "category" and base_of((*ask.figures, usual_figure(scene.context))[0]) == "expenses":
         dimension = "expense_type"

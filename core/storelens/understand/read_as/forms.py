@@ -85,6 +85,7 @@ SORTS = {
     **dict.fromkeys(("by", "fraction"), "number"),
     **dict.fromkeys(("start", "end"), "date"),
     "thresholds": "tests",
+    "unit": "text",
     **{name: name for name in ("metrics", "filters", "sides", "ranking", "holiday", "query")},
 }
 # Each list: the sort of its items, and the key of what parts them.

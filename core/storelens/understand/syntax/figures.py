@@ -30,13 +30,15 @@ _TOGETHER: dict[str, tuple[Figure, ...]] = {
     "before_refunds": (Arithmetic(operator="+", left="revenue", right="refunds"), "revenue", "refunds"),
     "price_spread": (Arithmetic(operator="-", left=_DEAREST, right=_CHEAPEST), _CHEAPEST, _DEAREST),
     "refunded_units": (Arithmetic(operator="-", left=0.0, right=Scoped(figure="units", filters=(REFUNDED,))),),
+    "portion_cost": (Arithmetic(operator="/", left="cost", right="units"),),
+    "portion_margin": (Arithmetic(operator="/", left="gross_profit", right="units"),),
     "first_day": (Aggregate(statistic="min", column="day"),),
     "last_day": (Aggregate(statistic="max", column="day"),),
 }
 _NEIGHBOURS = {"spend_per_guest": "avg_ticket", "settled": "revenue", "guests": "visitors", "visitors": "guests"}
 _OWN_ORDERS: dict[Figure, str] = {"refunds": "refund_count", "void_amount": "void_count"}
 _EXPENSES = {"labour_cost": "wages", "advertising": "marketing"}
-_PER = {"order": "orders", "unit": "units", "guest": "guests"}
+_PER = {"order": "orders", "unit": "units", "guest": "guests", "worker": "staff_on_shift"}
 
 
 @RULES.on("metric:labour_cost|metric:advertising|metric:commission|metric:waste|metric:insurance &!where:expense_type")

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from storelens.metrics.definitions import METRICS
+from storelens.metrics.dimensions import TIME_DIMENSIONS
 from storelens.metrics.query import Aggregate, Figure, Statistic, Summary, Test, Threshold
-from storelens.metrics.trees import filled, nodes
+from storelens.metrics.trees import filled, first_metric, nodes
 from storelens.understand.lexing.names import promotion_columns
 from storelens.understand.syntax.amounts import MOST_PLACES
 from storelens.understand.syntax.phrases import MAIN, MONEY, Average, Made, Noun, Phrase, fig
@@ -207,6 +209,9 @@ def count_of(dimension: str, tests: tuple[Test, ...]) -> Figure:
     if not tests:
         return _COUNTS.get(dimension) or Aggregate(statistic="count", column=dimension)
     own = "order_value" if dimension == "order" else "revenue"
+    tested = METRICS.get(first_metric(tests))
+    if tested and "sales" not in tested.kinds and dimension not in ("order", "store", "product", *TIME_DIMENSIONS):
+        own = tested.id  # The sales know no supplier, and no cook.
     tests = filled(tests, {MAIN: own, MONEY: own, "revenue": own})
     own = "refunds" if dimension == "order" and "refunds" in nodes(tests) else own  # A refund alone has no value.
     return Summary(statistic="count", figure=own, over=(dimension,), thresholds=tests)

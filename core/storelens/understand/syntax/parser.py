@@ -11,6 +11,7 @@ from storelens.understand.lexing.phrases import listed
 from storelens.understand.lexing.tokens import Token, Tokens
 from storelens.understand.syntax import (
     amounts,
+    books,
     conditions,
     dates,
     deeds,
@@ -34,14 +35,14 @@ from storelens.understand.syntax.rules import Result, Rule, Rules, Scene
 # These never part two phrases. A pattern may ask for one, and the question as a whole knows which it holds.
 CUES = frozenset([
     "filler", "gap", "aside", "follow", "modal", "yes_no", "greeting", "total", "apart", "many", "fast", "afresh",
-    "recent", "cue", "note", "gloss",
+    "recent", "cue", "note", "gloss", "in_unit",
 ])  # fmt: skip
 _MOST_STEPS = 600
 _MOST_RIVALS = 8
 
 
 def _grammar() -> Rules:
-    rules = Rules(dates.NUMBERS)
+    rules = Rules([*dates.NUMBERS, *books.RULES])
     rules.idioms("words")
     for tight in (dates.RULES, amounts.RULES, names.RULES, periods.RULES, references.RULES, topics.RULES):
         rules += tight

@@ -1,0 +1,52 @@
+"""Cuts a question again with the words of the books that it is about."""
+
+from collections.abc import Callable
+
+from storelens.metrics.catalog import Catalog
+from storelens.metrics.query import Query
+from storelens.metrics.trees import first_metric
+from storelens.understand.books.figures import with_metrics
+from storelens.understand.books.words import BOOKS, edges, is_one_of, opened
+from storelens.understand.lexing.phrases import Text
+from storelens.understand.lexing.tokens import Edge, Token, Tokens, holds
+
+# With one of these, a question no longer leans on the one before it.
+_OF_SALES = "verb:sell|verb:take|verb:earn|verb:come|verb:refund|dimension:member|loose:customers|afresh"
+_PAYING = ("付", "pay", "paid")
+
+
+def in_books(
+    question: str,
+    text: Text,
+    tokens: Tokens,
+    catalog: Catalog,
+    earlier: Query | None,
+    cut: Callable[[list[Edge]], Tokens],
+) -> Tokens:
+    """A named analysis keeps its own words, unless the question is too particular for it."""
+    kept = [book for book in BOOKS if any(catalog.snapshot.batches[kind] for kind in book.needs)]
+    books, deed = opened(kept, text, tokens), ""
+    if earlier and _may_continue(tokens):
+        metric = first_metric(earlier.metrics)
+        if book := next((each for each in kept if each.deed_of(metric) and metric != "stock"), None):
+            books, deed = list(dict.fromkeys([*books, book])), book.deed_of(metric)
+    outranks = any(is_one_of(token, book.outranks) for book in books for token in tokens)
+    if not books or (holds(tokens, "topic") and not outranks):
+        return tokens
+    again = cut(list(edges(books, question, text, catalog)))
+    return tokens if holds(again, "topic") else _restored(with_metrics(again, books, deed, catalog), tokens)
+
+
+def _restored(tokens: Tokens, general: Tokens) -> Tokens:
+    """An aspect that no deed took, as in 卖了多少瓶, has its general meaning after all."""
+    for start, end in {(each.start, each.end) for each in tokens if each.kind in ("aspect", "weight")}:
+        own = [each for each in general if start <= each.start and each.end <= end]
+        if not (own and own[0].start == start and own[-1].end == end):
+            own = [Token("unknown", "", start, end, next(each.text for each in tokens if each.start == start))]
+        tokens = sorted([*(each for each in tokens if each.start != start), *own], key=lambda each: each.start)
+    return tokens
+
+
+def _may_continue(tokens: Tokens) -> bool:
+    words = [token for token in tokens if token.text.lower() not in _PAYING]
+    return not holds(words, _OF_SALES) and (holds(tokens, "follow|it") or not holds(tokens, "period"))

@@ -1,0 +1,123 @@
+"""What only the back office has: stars, the words of a review, and one figure less some others."""
+
+from storelens.dates.period import Period
+from storelens.metrics.query import Among, Arithmetic, Figure, Filter, NumberFilter, Operator, Threshold
+from storelens.understand.syntax.phrases import Made, Phrase, fig, where
+from storelens.understand.syntax.rules import Result, Rules, Scene
+from storelens.understand.times.dates import When
+
+RULES = Rules()
+# For each figure that some may lack, the one that shows who there is at all.
+_KNOWN_BY = {
+    **dict.fromkeys(("purchases", "purchase_quantity"), "last_delivery"),
+    **dict.fromkeys(("waste", "waste_quantity", "purchase_returns"), "purchases"),
+    "labour_hours": "last_shift",
+    **dict.fromkeys(("bad_reviews", "good_reviews"), "reviews"),
+}
+_COUNTED = {"purchase_quantity": "deliveries", "purchases": "deliveries", "waste_quantity": "waste_entries"}
+
+
+@RULES.on("over? stars metric:reviews? bound?")
+def with_stars(
+    scene: Scene, over: Phrase | None, stars: Phrase, reviews: Phrase | None, bound: Phrase | None
+) -> Result:
+    """三星以下, and 五星 alone, are reviews."""
+    operator: Operator = limit.value if (limit := bound or over) else "="
+    if scene.has("metric:rating") and limit:  # 评分低于4星的店
+        return [Made("over", operator), Made("number", stars.value)]
+    return [where(NumberFilter(column="stars", operator=operator, value=stars.value)), *filter(None, [reviews])]
+
+
+@RULES.on("saying")
+def with_words(_: Scene, words: Phrase) -> Result:
+    """说上菜慢的"""
+    return where(Filter(dimension="review", values=(words.value,), match="contains"))
+
+
+@RULES.on("metric:revenue_per_staff")
+def per_worker(scene: Scene, _: Phrase) -> Result:
+    """Where no store list counts the staff, the shifts do."""
+    catalog = scene.context.catalog
+    if catalog.available("revenue_per_staff") or not catalog.available("staff_on_shift"):
+        return None
+    return fig(Arithmetic(operator="/", left="revenue", right="staff_on_shift"), "revenue", "staff_on_shift")
+
+
+@RULES.on("portions ... @metric:theoretical_usage", "metric:theoretical_usage ... portions")
+def for_portions(_: Scene, *phrases: Phrase) -> Result:
+    """100份毛肚要用多少牛肚"""
+    count = next(each.value for each in phrases if each.kind == "portions")
+    each = Arithmetic(operator="/", left="theoretical_usage", right="units")
+    return fig(each if count == 1 else Arithmetic(operator="*", left=each, right=float(count)))
+
+
+@RULES.on(
+    "metric:actual_usage than|over:>|over:< metric:theoretical_usage more|change? over? number unit:percent bound?"
+)
+def beyond_the_recipes(_: Scene, actual: Phrase, *rest: Phrase | None) -> Result:
+    """实际用量比理论用量多5%以上"""
+    *before, number, unit, bound = rest
+    if any(each and each.value in ("low", "down", "<") for each in before):
+        return None
+    gap = Arithmetic(operator="-", left="actual_usage", right="theoretical_usage")
+    rate = fig(Arithmetic(operator="/", left=gap, right="theoretical_usage"), "actual_usage", "theoretical_usage")
+    return [rate, Made("over", bound.value if bound else ">"), *filter(None, (number, unit))]
+
+
+@RULES.on(
+    "metric:actual_usage comma? than|compare metric:theoretical_usage more|change? &!number",
+    "metric:theoretical_usage comma? than|compare metric:actual_usage more|change? &!number",
+)
+def against_the_recipes(scene: Scene, *phrases: Phrase | None) -> Result:
+    """实际用的比该用的多多少"""
+    gap = Arithmetic(operator="-", left="actual_usage", right="theoretical_usage")
+    way = phrases[-1] if scene.has("which") and not scene.has("most") else None
+    test = [Made("over", "<" if way.value in ("low", "down") else ">"), Made("number", 0)] if way else []
+    return [fig(gap, "actual_usage", "theoretical_usage"), *test]
+
+
+@RULES.on("period? metric? and|comma? period? negation metric &dimension|which:who")
+def without_any(scene: Scene, *phrases: Phrase | None) -> Result:
+    """9月进过、10月没再进的 are looked for among those of September, and else among all that are known."""
+    first, had, *_, lacked = phrases
+    assert lacked
+    known = _KNOWN_BY.get(lacked.value)
+    nouns = [each.value for each in scene.find("dimension") if "time" not in each.tags] or ["staff"]
+    dates = [each for each in scene.find("period") if each is not (first if had else None)]
+    if not known or len(nouns) > 1 or len(dates) > 1 or (had and not first) or scene.has("most|over|number|than"):
+        return None
+    context = scene.context
+    ever = context.all_time(context.catalog.metrics[lacked.value].kinds[0])
+    period = dates[0].value.period if dates else Period.ending(ever.end, 30)
+    names = (each.value[0] for each in scene.find("name"))
+    absent = Among(
+        dimensions=tuple(nouns),
+        filters=tuple(Filter(dimension=each.dimension, values=each.members) for each in names),
+        thresholds=(Threshold(metric=_COUNTED.get(lacked.value, lacked.value), operator=">", value=0),),
+        period=period,
+        exclude=True,
+    )
+    among = first.value if first and had else When(ever.until(period.end))
+    return [Made("when", among), where(absent), fig(had.value if had else known), Made("cue", "absent")]
+
+
+@RULES.on("period &cue:absent")
+def its_own_period(_: Scene, __: Phrase) -> Result:
+    return []
+
+
+@RULES.on(
+    "metric minus|exclude:deduct metric and:bare|minus metric and:bare? metric? afterwards? verb:remain?",
+    "exclude:deduct|after metric and:bare metric and:bare? metric? afterwards? verb:remain|verb:earn &!metric",
+)
+def less_several(scene: Scene, *phrases: Phrase | None) -> Result:
+    """营业额减掉进货和工资还剩多少"""
+    named = [each.value for each in phrases if each and each.kind == "metric"]
+    first, *others = named if phrases[0] and phrases[0].kind == "metric" else ["revenue", *named]
+    known = scene.context.catalog.metrics
+    if "expenses" in others or not all(each in known and known[each].unit == "money" for each in (first, *others)):
+        return None
+    left: Figure = first
+    for each in others:
+        left = Arithmetic(operator="-", left=left, right=each)
+    return fig(left, first, *others)
