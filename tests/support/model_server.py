@@ -28,6 +28,10 @@ class Request(NamedTuple):
 class ModelServer(ThreadingHTTPServer):
     """`script[path]` holds replies, or functions of the request's body; the last one repeats."""
 
+    # Each call first probes the port for 0.1 s. While this thread waits for its turn, three callers overflow the
+    # default queue of five, and a dropped probe reads as "Ollama is not running".
+    request_queue_size = 128
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
