@@ -21,7 +21,9 @@ _UNUSED_FILES = re.compile(
     | PySide6/.*translations/(?!qtbase_zh_CN)
     | ^lxml/(html|isoschematron|objectify)
     | ^opencc/clib/(bin|include|lib)
-    | ^holidays/(countries|financial)/(?!__init__|china\.)
+    | ^holidays/(countries|financial)/(?!__init__|(
+        australia|canada|china|hongkong|india|japan|macau|malaysia|singapore|south_korea|taiwan|thailand
+        |united_kingdom|united_states)\.)
     | ^holidays/locale/(?!.*/CN\.mo)
     | \.dist-info/(direct_url\.json|RECORD)
     """,

@@ -7,7 +7,7 @@ from storelens.analysis.changes import Comparison
 from storelens.analysis.study import Study
 from storelens.analysis.wording import brief
 from storelens.answers.parts import Finding
-from storelens.dates.holidays import day_type, holiday_named_on
+from storelens.dates.countries import country_of, holiday_named_on
 from storelens.dates.period import Period
 from storelens.dates.wording import period_text
 from storelens.metrics.wording import capitalised
@@ -38,5 +38,5 @@ def holiday_findings(study: Study, period: Period, compared: list[Comparison]) -
 
 def _holidays(period: Period, locale: Locale) -> list[str]:
     """A festival that is no day off matters only to its own day."""
-    days = [day for day in period.days() if period.length == 1 or day_type(day) == "holiday"]
+    days = [day for day in period.days() if period.length == 1 or country_of(locale).day_type(day) == "holiday"]
     return list(dict.fromkeys(name for day in days if (name := holiday_named_on(day, locale))))

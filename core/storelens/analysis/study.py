@@ -8,6 +8,7 @@ from typing import Self
 
 from storelens.answers.reading import Reading
 from storelens.answers.tables import with_named_sides
+from storelens.dates.countries import Country, country_of
 from storelens.dates.period import Period
 from storelens.facts.schema import Kind
 from storelens.jobs import Job
@@ -37,6 +38,10 @@ class Study:
     def query(self) -> Query:
         assert self.reading.query, "a reading that reaches an analysis has a query"
         return self.reading.query
+
+    @property
+    def country(self) -> Country:
+        return country_of(self.locale)
 
     @cached_property
     def catalog(self) -> Catalog:

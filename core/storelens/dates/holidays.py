@@ -23,7 +23,6 @@ _USUAL_RUNS = {
     "national_day": dict.fromkeys(range(1, 8), (0, 7)),
 }
 _LONGEST_RUN = 31
-_CHINESE_CURRENCIES = ("¥", "HK$", "MOP$", "NT$")
 
 
 def known_holidays() -> dict[str, dict[str, Any]]:
@@ -47,16 +46,6 @@ def holiday_period(holiday: str, year: int) -> Period | None:
 def holiday_on(day: date) -> str | None:
     """The id of the run of days off that holds this day, or else of the festival or shopping day on it."""
     return _holiday_days(day.year).get(day)
-
-
-def holiday_named_on(day: date, locale: Locale) -> str | None:
-    """The name of the day's holiday, unless it means nothing where the business is."""
-    holiday = holiday_on(day)
-    if not holiday or locale.language == "zh" or locale.currency in _CHINESE_CURRENCIES:
-        return holiday and holiday_name(holiday, locale)
-    festival = holiday.removesuffix(DAYS_OFF)
-    is_kept = known_holidays()[festival].get("abroad") and day == _holiday_date(festival, day.year)
-    return holiday_name(festival, locale) if is_kept else None
 
 
 def day_type(day: date) -> DayType:

@@ -102,9 +102,10 @@ def chinese(app: App) -> None:
 
 
 def calendar(app: App) -> None:
-    from storelens.dates.holidays import day_type
+    from storelens.dates.countries import CHINA, COUNTRIES
 
-    _expect(day_type(date(2025, 9, 28)), "makeup")
+    _expect(CHINA.day_type(date(2025, 9, 28)), "makeup")
+    _expect({each.day_type(date(2025, 7, 16)) for each in COUNTRIES.values()}, {"workday"})
     _expect(datetime(2025, 1, 1, tzinfo=ZoneInfo("Asia/Shanghai")).utcoffset(), timedelta(hours=8))
 
 

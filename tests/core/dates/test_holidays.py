@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from storelens.dates import holidays
+from storelens.dates.countries import holiday_named_on
 from storelens.dates.days_off import is_estimated
 from storelens.dates.holidays import arrangement_of, day_type, enter_arrangement, holiday_period
 from storelens.dates.period import Period
@@ -62,10 +63,11 @@ def test_impossible_dates_are_refused(dates, cause):
     ("locale", "names"),
     [
         (Locale("en", "¥"), [True, True, True]),
-        (Locale("zh", "£"), [True, True, True]),
+        (Locale("zh", "£"), [False, False, True]),
+        (Locale("zh", "HK$"), [False, True, True]),
         (Locale("en", "£"), [False, False, True]),
     ],
 )
 def test_a_business_abroad_is_not_told_of_chinas_holidays(locale, names):
     days = date(2026, 10, 2), date(2026, 11, 11), date(2026, 12, 25)
-    assert [bool(holidays.holiday_named_on(day, locale)) for day in days] == names
+    assert [bool(holiday_named_on(day, locale)) for day in days] == names

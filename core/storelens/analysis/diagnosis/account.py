@@ -8,7 +8,7 @@ from storelens.analysis.diagnosis.segments import Segment
 from storelens.analysis.study import Study
 from storelens.analysis.wording import amount_text, brief, figure, metric_name, movement, shift
 from storelens.answers.parts import Chart, Factor, Finding, Series
-from storelens.dates.holidays import holiday_named_on
+from storelens.dates.countries import holiday_named_on
 from storelens.metrics.wording import capitalised
 
 # A cause is the main one when it accounts for this much of the change.

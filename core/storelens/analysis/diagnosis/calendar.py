@@ -53,7 +53,7 @@ def _rhythm(study: Study, metric: str, side: Side, baseline: Period) -> Rhythm:
     window = Period(start=min(window.start, baseline.start), end=max(window.end, baseline.end))
     query = Query(metrics=(metric,), period=window, filters=side.query.filters, group_by=("day",))
     values = {date.fromisoformat(row["day"]): row[metric] for row in traded(study, query)}
-    return Rhythm.of(values, _noted(study, side, window))
+    return Rhythm.of(values, _noted(study, side, window), study.country)
 
 
 def _noted(study: Study, side: Side, period: Period) -> set[date]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Self
 
-from storelens.dates.holidays import DAYS_OFF, day_type, holiday_on, holiday_period
+from storelens.dates.countries import Country
+from storelens.dates.holidays import DAYS_OFF, holiday_period
 
 _FRIDAY, _SATURDAY = 5, 6
 _WEEKS_OF_HABIT = 6
@@ -25,19 +26,20 @@ class Day:
         return cls(day, day.isoweekday(), note=note)
 
     @classmethod
-    def official(cls, day: date, note: str | None) -> Self:
-        weekday, kind = day.isoweekday(), day_type(day)
+    def official(cls, country: Country, day: date, note: str | None = None) -> Self:
+        weekday, kind, holiday = day.isoweekday(), country.day_type(day), country.holiday_on(day)
         if kind == "makeup":
-            return cls(day, _FRIDAY, kind, holiday_on(day), note)
+            return cls(day, _FRIDAY, kind, holiday, note)
         if kind == "holiday" and weekday < _SATURDAY:
-            return cls(day, _SATURDAY, kind, holiday_on(day), note)
-        return cls(day, weekday, None, holiday_on(day), note)
+            return cls(day, _SATURDAY, kind, holiday, note)
+        return cls(day, weekday, None, holiday, note)
 
 
 class Openings:
     """Learns a store's closures from the days on which it traded."""
 
-    def __init__(self, open_days: Collection[date]) -> None:
+    def __init__(self, open_days: Collection[date], country: Country) -> None:
+        self._country = country
         self._open, self._first, self._last = open_days, min(open_days), max(open_days)
 
     def will_close(self, day: date) -> bool:
@@ -59,9 +61,8 @@ class Openings:
         return all(self._was_closed(day.replace(year=day.year - years)) for years in (1, 2))
 
     def _closed_last_holiday(self, day: date) -> bool:
-        holiday = holiday_on(day) or ""
-        festival = holiday.removesuffix(DAYS_OFF)
-        if festival == holiday:
+        festival = (self._country.holiday_on(day) or "").removesuffix(DAYS_OFF)
+        if not festival or self._country.day_type(day) != "holiday":
             return False
         now, then = holiday_period(festival, day.year), holiday_period(festival, day.year - 1)
         if not (now and then):

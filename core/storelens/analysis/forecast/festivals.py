@@ -7,6 +7,7 @@ from math import cbrt
 
 from storelens.analysis.forecast.days import Day
 from storelens.analysis.odd_days.rhythm import Rhythm
+from storelens.dates.countries import CHINA, Country
 from storelens.dates.holidays import holiday_period, known_holidays
 
 # Days from the festival, the nearest first. People buy ahead of it.
@@ -25,10 +26,10 @@ class Rush:
     factor: float
 
 
-def rushes(history: Mapping[date, float], coming: Iterable[date]) -> dict[date, Rush]:
+def rushes(history: Mapping[date, float], coming: Iterable[date], country: Country) -> dict[date, Rush]:
     """Those of the history, and for each coming day the latest one at the same distance from the same festival."""
-    rhythm, coming = Rhythm.of(history), set(coming)
-    occasions = list(_occasions(min(history).year, max([*coming, *history]).year))
+    rhythm, coming = Rhythm.of(history, (), country), set(coming)
+    occasions = list(_occasions(country, min(history).year, max([*coming, *history]).year))
     found: dict[date, Rush] = {}
     latest: dict[tuple[str, int], Rush] = {}
     for day, festival, offset in occasions:
@@ -45,13 +46,15 @@ def rushes(history: Mapping[date, float], coming: Iterable[date]) -> dict[date, 
 
 def _is_rush(rhythm: Rhythm, day: date) -> bool:
     """A day off that trades like a Saturday is none."""
-    like = day + timedelta(Day.official(day, None).weekday - day.isoweekday())
+    like = day + timedelta(Day.official(rhythm.country, day).weekday - day.isoweekday())
     lift = rhythm.values[day] / max(rhythm.usual(day), rhythm.usual(like))
     return lift >= _LEAST_LIFT and cbrt(lift) - 1 > _SURE * rhythm.spread
 
 
-def _occasions(first_year: int, last_year: int) -> Iterator[tuple[date, str, int]]:
+def _occasions(country: Country, first_year: int, last_year: int) -> Iterator[tuple[date, str, int]]:
     """A day near two festivals comes first with the nearer one."""
     years = range(first_year, last_year + 2)
-    days = [(each.start, name) for name in known_holidays() for year in years if (each := holiday_period(name, year))]
+    # In China even a quiet date, such as the start of autumn, may bring a rush.
+    names = list(known_holidays()) if country is CHINA else country.festivals()
+    days = [(each.start, name) for name in names for year in years if (each := holiday_period(name, year))]
     return ((day + timedelta(offset), name, offset) for offset in _OFFSETS for day, name in days)

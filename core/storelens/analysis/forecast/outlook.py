@@ -99,7 +99,7 @@ def _outlook(study: Study, query: Query, values: dict[date, float], trade: dict[
     return Outlook(
         history=history,
         actual={day: history[day] for day in query.period.days() if day in history},
-        forecast=forecast_series(alike, coming, notes | _unreported(coverage, last, stores), closures),
+        forecast=forecast_series(alike, coming, notes | _unreported(coverage, last, stores), closures, study.country),
         unlearned=[day for day in coming.days() if day in notes and notes[day] not in learned and day not in closures],
     )
 

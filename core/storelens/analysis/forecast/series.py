@@ -3,11 +3,13 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
 
 from storelens.analysis.forecast.days import Day, Openings
 from storelens.analysis.forecast.errors import NoForecastError
 from storelens.analysis.forecast.festivals import Rush, rushes
 from storelens.analysis.forecast.model import Prediction, predict
+from storelens.dates.countries import CHINA, Country
 from storelens.dates.period import Period
 
 # The model learns from a year and two months; closures are looked for two years back.
@@ -38,19 +40,25 @@ class Forecast:
 
 
 def forecast_series(
-    history: Mapping[date, float], period: Period, notes: Mapping[date, str], closures: Collection[date] = ()
+    history: Mapping[date, float],
+    period: Period,
+    notes: Mapping[date, str],
+    closures: Collection[date] = (),
+    country: Country = CHINA,
 ) -> Forecast:
     """`history` has a value for each day on which the store traded, and `period` lies after it."""
     past = _learning_days(history, period)
-    openings = Openings(history)
+    openings = Openings(history, country)
     closed = [day for day in period.days() if day in closures or openings.will_close(day)]
     days = dict.fromkeys(period.days(), nothing := Estimate(0, 0, 0))
     if not (future := [day for day in days if day not in closed]):
         return Forecast(days, nothing, closed, None, [])
-    rushed = rushes(history, future)
+    rushed = rushes(history, future, country)
     calm = {day: history[day] / (rushed[day].factor if day in rushed else 1) for day in past}
     # Not every store feels the official holidays. The back-test decides, and a tie goes to the calendar.
-    views = (_predict(describe, calm, future, notes, rushed) for describe in (Day.official, Day.plain))
+    views = (
+        _predict(describe, calm, future, notes, rushed) for describe in (partial(Day.official, country), Day.plain)
+    )
     ahead = min(views, key=lambda view: round(view.error, 4))
     days |= zip(future, map(Estimate, ahead.values, ahead.lows, ahead.highs), strict=True)
     total = Estimate(sum(ahead.values), ahead.total_low, ahead.total_high) if len(future) > 1 else days[future[0]]

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from storelens.analysis.day_notes import DayNote, DayNotes
 from storelens.analysis.scoring import Array
 from storelens.analysis.study import Study
-from storelens.dates.holidays import day_type
 from storelens.dates.period import Period
 from storelens.facts.partial_days import partial_days
 from storelens.facts.rollups import Rollup
@@ -106,7 +105,7 @@ class Window:
 
     @cached_property
     def holidays(self) -> Mask:
-        return np.array([day_type(day) == "holiday" for day in self.days.days()])
+        return np.array([self.study.country.day_type(day) == "holiday" for day in self.days.days()])
 
     @cached_property
     def each_holiday(self) -> tuple[Mask, ...]:
@@ -118,7 +117,7 @@ class Window:
     def weekdays(self) -> Codes:
         """From 0 for Monday. A holiday counts as a Sunday, and a weekend day worked in return as a Wednesday."""
         like = {"holiday": _SUNDAY, "makeup": _WEDNESDAY}
-        return np.array([like.get(day_type(day), day.weekday()) for day in self.days.days()])
+        return np.array([like.get(self.study.country.day_type(day), day.weekday()) for day in self.days.days()])
 
     @cached_property
     def notes(self) -> tuple[DayNote, ...]:

@@ -11,7 +11,7 @@ from storelens.analysis.day_notes import DayNote, DayNotes
 from storelens.analysis.odd_days.rhythm import History, Rhythm
 from storelens.analysis.study import Study
 from storelens.answers.parts import Anomaly
-from storelens.dates.holidays import day_type, is_special
+from storelens.dates.countries import Country
 from storelens.dates.period import Period
 from storelens.facts.partial_days import partial_days
 from storelens.metrics.coverage import Coverage
@@ -104,7 +104,7 @@ def _fitted(study: Study, query: Query, rows: list[Row]) -> dict[str, Rhythm]:
     histories = [
         History(_with_zeros(study, query, store, own), notes.by_day(window, store)) for store, own in values.items()
     ]
-    return dict(zip(values, Rhythm.of_each(histories), strict=True))
+    return dict(zip(values, Rhythm.of_each(histories, study.country), strict=True))
 
 
 def _traded(query: Query, rows: list[Row]) -> list[Row]:
@@ -134,7 +134,7 @@ def _departures(store: str, rhythm: Rhythm, count: Rhythm | None, period: Period
         if count and abs(surprise) > _HINT and (second := count.surprise(day)) * surprise > 0:
             surprise = max(surprise, second, key=abs)
         # A festival's crowd needs no explaining.
-        festive = is_special(day) and day_type(day) != "makeup"
+        festive = rhythm.country.is_special(day) and rhythm.country.day_type(day) != "makeup"
         if surprise < _LOW or (surprise > _HIGH and not festive):
             kind = "spike" if surprise > 0 else "drop"
             yield Anomaly(date=day, store=store, kind=kind, value=value, expected=round(expected, 4))
@@ -151,13 +151,13 @@ def _idle_days(
         return
     silent = (coverage.span(until=study.today) or window).end - max(open_days) > timedelta(_SILENT_DAYS)
     life = Period(start=min(open_days), end=max(open_days) if silent else max(period.end, *open_days))
-    for day in _unusually_idle(life, open_days):
+    for day in _unusually_idle(life, open_days, study.country):
         if day in period:
             kind = _idle_kind(study, coverage, store, day, notes.get(day))
             yield Anomaly(date=day, store=store, kind=kind, expected=round(rhythm.usual(day), 4) or None)
 
 
-def _unusually_idle(life: Period, open_days: set[date]) -> list[date]:
+def _unusually_idle(life: Period, open_days: set[date], country: Country) -> list[date]:
     idle = [day for day in life.days() if day not in open_days]
     # A run of idle days is one event, however long.
     starts = [day for day in idle if day - timedelta(1) in open_days]
@@ -168,7 +168,8 @@ def _unusually_idle(life: Period, open_days: set[date]) -> list[date]:
         if sum(day.weekday() == weekday for day in idle) > max(2 * _WEEKLY_IDLE * weeks, 1)
         or sum(day.weekday() == weekday for day in starts) > max(_WEEKLY_IDLE * weeks, 2)
     }
-    if sum(day.weekday() not in days_off and not is_special(day) for day in starts) > max(_OFTEN_IDLE * life.length, 3):
+    unexplained = sum(day.weekday() not in days_off and not country.is_special(day) for day in starts)
+    if unexplained > max(_OFTEN_IDLE * life.length, 3):
         return []
     return [day for day in idle if day.weekday() not in days_off]
 
@@ -185,7 +186,7 @@ def _idle_kind(study: Study, coverage: Coverage, store: str, day: date, note: Da
     if counted and day in counted:
         query = Query(metrics=("visitors",), period=one_day, group_by=("store",))
         return "missing" if any(row["store"] == store and row["visitors"] for row in study.rows(query)) else "closed"
-    if day_type(day) == "holiday":
+    if study.country.day_type(day) == "holiday":
         return "closed"
     # Alone among trading stores, and back afterwards: it was shut. Otherwise a file has yet to come.
     span = coverage.span([store])

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from storelens.dates.holidays import DayType, day_type, holiday_on, is_special
+from storelens.dates.countries import CHINA, Country
+from storelens.dates.holidays import DayType
 
 Floats = NDArray[np.float64]
 
@@ -46,15 +47,16 @@ class Rhythm:
     # Whether enough of its days were ordinary ones with a level.
     known: bool
     spread: float
+    country: Country
 
     @classmethod
-    def of(cls, values: Mapping[date, float], noted: Collection[date] = ()) -> "Rhythm":
-        return cls.of_each([History(values, noted)])[0]
+    def of(cls, values: Mapping[date, float], noted: Collection[date] = (), country: Country = CHINA) -> "Rhythm":
+        return cls.of_each([History(values, noted)], country)[0]
 
     @classmethod
-    def of_each(cls, histories: Sequence[History]) -> list["Rhythm"]:
+    def of_each(cls, histories: Sequence[History], country: Country) -> list["Rhythm"]:
         """Fit them all at once, since a chain may have hundreds of stores."""
-        first, weeks = _ordinary_weeks(histories)
+        first, weeks = _ordinary_weeks(histories, country)
         factors = np.nan_to_num(_medians((weeks / _positive(_levels(weeks))[..., None]).swapaxes(1, 2)), nan=1)
         levels = _levels(weeks / _positive(factors)[:, None])
         departures = _days(np.abs(np.cbrt(weeks / _positive(levels[..., None] * factors[:, None])) - 1))
@@ -64,7 +66,7 @@ class Rhythm:
         by_week = [dict(enumerate(each, first)) for each in np.nan_to_num(levels).tolist()]
         from_monday, known = np.roll(factors, -1, axis=1), fitted >= np.maximum(LEAST_DAYS, ordinary / 2)
         fits = zip(by_week, from_monday.tolist(), known.tolist(), spreads.tolist(), strict=True)
-        return [cls(each.values, each.noted, *fit) for each, fit in zip(histories, fits, strict=True)]
+        return [cls(each.values, each.noted, *fit, country) for each, fit in zip(histories, fits, strict=True)]
 
     @property
     def mean_factor(self) -> float:
@@ -79,9 +81,9 @@ class Rhythm:
 
     def holiday_factor(self, day: date) -> float:
         """What this holiday did in other years, or else what other holidays did; 1 unless that is clear."""
-        if not is_special(day):
+        if not self.country.is_special(day):
             return 1
-        holiday, kind = _calendar(day)
+        holiday, kind = self._calendar(day)
         ratios = self._other_years(day)
         if not ratios and kind in ("holiday", "makeup"):
             alike = (
@@ -95,7 +97,7 @@ class Rhythm:
     def _plausible(self, day: date) -> list[float]:
         """Every value that the calendar could account for. Not every store feels a holiday or a make-up day."""
         usual, level = self.usual(day), self._levels.get(_week(day), 0)
-        like = {"holiday": (5, 6), "makeup": (0, 4)}.get(day_type(day), ())
+        like = {"holiday": (5, 6), "makeup": (0, 4)}.get(self.country.day_type(day), ())
         run = [ratio for each, ratio in self._same_holiday(day).items() if 0 < abs((each - day).days) < _OTHER_YEAR]
         ratios = [
             1,
@@ -114,7 +116,7 @@ class Rhythm:
         """None for a day that cannot be judged."""
         if not (self.known and day in self.values and (usual := self.usual(day)) > 0):
             return None
-        if not is_special(day):
+        if not self.country.is_special(day):
             return usual
         plausible = [each for each in self._plausible(day) if each > 0]
         return min(max(self.values[day], min(plausible)), max(plausible))
@@ -128,27 +130,26 @@ class Rhythm:
     def _special(self) -> dict[tuple[str | None, DayType], dict[date, float]]:
         """The days of each holiday, in times the usual."""
         special: dict[tuple[str | None, DayType], dict[date, float]] = {}
-        for day in filter(is_special, self.values):
+        for day in filter(self.country.is_special, self.values):
             if day not in self._noted and (usual := self.usual(day)) > 0:
-                special.setdefault(_calendar(day), {})[day] = self.values[day] / usual
+                special.setdefault(self._calendar(day), {})[day] = self.values[day] / usual
         return special
 
     def _same_holiday(self, day: date) -> dict[date, float]:
-        return self._special.get(_calendar(day), {}) if holiday_on(day) else {}
+        return self._special.get(self._calendar(day), {}) if self.country.holiday_on(day) else {}
 
     def _other_years(self, day: date) -> list[float]:
         return [ratio for each, ratio in self._same_holiday(day).items() if abs((each - day).days) > _OTHER_YEAR]
 
-
-def _calendar(day: date) -> tuple[str | None, DayType]:
-    return holiday_on(day), day_type(day)
+    def _calendar(self, day: date) -> tuple[str | None, DayType]:
+        return self.country.holiday_on(day), self.country.day_type(day)
 
 
 def _week(day: date) -> int:
     return day.toordinal() // 7
 
 
-def _ordinary_weeks(histories: Sequence[History]) -> tuple[int, Floats]:
+def _ordinary_weeks(histories: Sequence[History], country: Country) -> tuple[int, Floats]:
     """The first week's number, and the values by history, week and day from Sunday. Any other day is NaN."""
     days = set[date]().union(*(each.values for each in histories))
     first, last = _week(min(days, default=date.min)) - _WEEKS_AROUND, _week(max(days, default=date.min)) + _WEEKS_AROUND
@@ -157,7 +158,7 @@ def _ordinary_weeks(histories: Sequence[History]) -> tuple[int, Floats]:
     for row, (values, noted) in zip(_days(weeks), histories, strict=True):
         row[[*map(places.__getitem__, values)]] = [*values.values()]
         row[[places[day] for day in noted if day in places]] = np.nan
-    _days(weeks)[:, [places[day] for day in days if is_special(day)]] = np.nan
+    _days(weeks)[:, [places[day] for day in days if country.is_special(day)]] = np.nan
     return first, weeks
 
 

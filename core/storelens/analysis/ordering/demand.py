@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from storelens.analysis.forecast.days import Day
 from storelens.analysis.forecast.model import Floats
-from storelens.dates.holidays import holiday_on
+from storelens.dates.countries import CHINA, Country
 
 Flags = NDArray[np.bool_]
 
@@ -49,14 +49,16 @@ class Demand:
     recent: Floats
 
 
-def forecast_use(use: Floats, ran_out: Flags, past: Trade, coming: Trade, trade_error: float) -> Demand:
+def forecast_use(
+    use: Floats, ran_out: Flags, past: Trade, coming: Trade, trade_error: float, country: Country = CHINA
+) -> Demand:
     """`past` has only days of trade, and `ran_out` marks those that ended with an empty shelf.
 
     `trade_error` is the relative standard deviation of `coming`.
     """
     usable = _usable(use, past.revenue, ran_out[:, -1])
-    weights = usable * np.array([_HOLIDAY_WEIGHT if holiday_on(day) else 1 for day in past.days])
-    then, ahead = ([Day.official(day, None).weekday - 1 for day in each.days] for each in (past, coming))
+    weights = usable * np.array([_HOLIDAY_WEIGHT if country.holiday_on(day) else 1 for day in past.days])
+    then, ahead = ([Day.official(country, day).weekday - 1 for day in each.days] for each in (past, coming))
 
     def fitted(driver: Floats, next_driver: Floats) -> tuple[Floats, Floats]:
         tilts = _tilts(use, weights, driver, _IS_WEEKEND[then].tolist(), _WEEKEND_SPREAD)[:, _IS_WEEKEND]

@@ -14,7 +14,7 @@ from storelens.analysis.forecast.outlook import outlooks
 from storelens.analysis.forecast.series import LEAST_DAYS
 from storelens.analysis.ordering.demand import Demand, Flags, Trade, forecast_use, with_festival
 from storelens.analysis.study import Study
-from storelens.dates.holidays import holiday_period, known_holidays
+from storelens.dates.holidays import holiday_period
 from storelens.dates.period import Period
 from storelens.metrics.parameters import Parameters
 from storelens.metrics.query import Filter, Query
@@ -84,8 +84,8 @@ class StoreHistory:
         past = Trade(days, np.array([self._revenue[day] for day in days]))
         coming, error = self._trade(Period(start=self.last_sale + timedelta(1), end=until))
         traded = [(day - self.past.start).days for day in days]
-        demand = forecast_use(use[:, traded], ran_out[:, traded], past, coming, error)
-        for shift, near in _festival_shifts(coming.days).items():
+        demand = forecast_use(use[:, traded], ran_out[:, traded], past, coming, error, self.study.country)
+        for shift, near in _festival_shifts(coming.days, self.study.country.festivals()).items():
             demand = self._with_festival(demand, names, coming, shift, near)
         return demand
 
@@ -126,10 +126,9 @@ class StoreHistory:
         return {date.fromisoformat(row["day"]): row["revenue"] for row in rows if (row["revenue"] or 0) > 0}
 
 
-def _festival_shifts(days: Sequence[date]) -> dict[timedelta, list[date]]:
+def _festival_shifts(days: Sequence[date], names: Sequence[str]) -> dict[timedelta, list[date]]:
     """The days near a festival, by how long ago the same day of last year's was."""
     years = range(days[0].year, days[-1].year + 2)
-    names = [name for name, rule in known_holidays().items() if not rule.get("quiet")]
     pairs = ((holiday_period(name, year), holiday_period(name, year - 1)) for name in names for year in years)
     festivals = {now.start: now.start - then.start for now, then in pairs if now and then}
     shifts = defaultdict[timedelta, list[date]](list)

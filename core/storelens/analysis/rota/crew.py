@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from statistics import mean, median
 
-from storelens.analysis.rota.settings import Person, WorkingRules, load_staffing
+from storelens.analysis.rota.settings import Person, WorkingRules, load_rules, load_staffing
 from storelens.analysis.rota.shifts import Shift, hours_of
 from storelens.analysis.study import Study
 from storelens.dates.period import Period
@@ -55,7 +55,7 @@ def worked_shifts(study: Study, before: date) -> list[Worked]:
 
 def crews(study: Study, worked: list[Worked], week: Period) -> dict[str, list[Member]]:
     """By store. The manager's own entries stand in for what the shifts show of the same name."""
-    rules, staffing = study.workspace.load(WorkingRules), load_staffing(study.workspace)
+    rules, staffing = load_rules(study.workspace), load_staffing(study.workspace)
     last = {each.store: each.day for each in worked}
     by_name = defaultdict[str, list[Worked]](list)
     for each in worked:

@@ -14,6 +14,7 @@ from storelens.analysis.forecast.model import Floats
 from storelens.analysis.rota.crew import Member, Worked
 from storelens.analysis.rota.settings import StoreStaffing, WorkingRules
 from storelens.analysis.rota.shifts import share_of_hour
+from storelens.dates.countries import CHINA, Country
 
 # Heads by day and hour.
 Need = dict[tuple[date, int], int]
@@ -71,8 +72,11 @@ def standard_of(
     return Standard("shifts", float(staffed.mean() - slope * sold.mean()), 1 / slope, most, usual)
 
 
-def staffed_hours(hourly: Mapping[tuple[date, int], float], worked: Sequence[Worked]) -> range:
-    """The hours of trade, and those before and after it for which people usually come in."""
+def staffed_hours(hourly: Mapping[tuple[date, int], float], worked: Sequence[Worked]) -> list[int]:
+    """The hours of trade, and those around them for which people usually come in.
+
+    A restaurant that shuts between lunch and dinner needs nobody then.
+    """
     by_hour = defaultdict[int, float](float)
     for (_, hour), value in hourly.items():
         by_hour[hour] += value
@@ -83,21 +87,29 @@ def staffed_hours(hourly: Mapping[tuple[date, int], float], worked: Sequence[Wor
     if ends := [(min(each), max(each)) for each in spans.values() if each]:
         first, last = np.median(ends, axis=0)
         hours += [floor(first), ceil(last) - 1]
-    return range(min(hours), min(max(hours) + 1, min(hours) + 24)) if hours else _PLAIN_HOURS
+    if not hours:
+        return list(_PLAIN_HOURS)
+    on = Counter(hour for _, hour in {(each.day, hour) for each in worked for hour in _hours_of(each)})
+    whole_day = range(min(hours), min(max(hours) + 1, min(hours) + 24))
+    return [hour for hour in whole_day if hour in hours or 2 * on[hour] >= len(ends)]
 
 
 def heads_needed(
     forecast: Mapping[date, float],
     hourly: Mapping[tuple[date, int], float],
-    hours: range,
+    hours: Sequence[int],
     standard: Standard,
     least_heads: int,
+    country: Country = CHINA,
 ) -> Need:
     """`hourly` is the revenue of recent days by hour. A day that is forecast to sell nothing needs nobody."""
     need: Need = {}
     for day, revenue in forecast.items():
         if revenue > 0:
-            work = standard.fixed_hours / len(hours) + _profile(hourly, hours, day) * revenue / standard.sales_per_hour
+            work = (
+                standard.fixed_hours / len(hours)
+                + _profile(hourly, hours, day, country) * revenue / standard.sales_per_hour
+            )
             most = min(standard.most_heads, round(work.sum() / standard.shift_hours))
             heads = _levelled(work, max(most, float(work.mean())))
             need |= {(day, hour): max(round(each), least_heads) for hour, each in zip(hours, heads, strict=True)}
@@ -141,7 +153,7 @@ def _hours_of(worked: Worked) -> list[int]:
     return [hour for hour in range(48) if share_of_hour(worked.shift, hour) >= 0.5]
 
 
-def _profile(hourly: Mapping[tuple[date, int], float], hours: range, day: date) -> Floats:
+def _profile(hourly: Mapping[tuple[date, int], float], hours: Sequence[int], day: date, country: Country) -> Floats:
     """Each hour's share of the trade on workdays or on days off, with this weekday's own shape where it has one.
 
     A weekday's few samples differ from the rest by chance too, so only the part beyond that is kept.
@@ -149,10 +161,10 @@ def _profile(hourly: Mapping[tuple[date, int], float], hours: range, day: date) 
     sold = defaultdict[date, Floats](lambda: np.zeros(len(hours)))
     for (each, hour), value in hourly.items():
         if hour in hours and value > 0:
-            sold[each][hour - hours.start] += value
+            sold[each][hours.index(hour)] += value
     if not sold:
         return np.full(len(hours), 1 / len(hours))
-    own, *weekdays = (Day.official(each, None).weekday for each in (day, *sold))
+    own, *weekdays = (Day.official(country, each).weekday for each in (day, *sold))
     days, same = np.array(list(sold.values())), np.array(weekdays) == own
     kin = days[(np.array(weekdays) > _FRIDAY) == (own > _FRIDAY)]
     usual: Floats = kin.sum(axis=0) / kin.sum() if len(kin) else days.sum(axis=0) / days.sum()

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from storelens.analysis.forecast.outlook import outlooks
 from storelens.analysis.rota.crew import Member, Worked, crews, worked_shifts
 from storelens.analysis.rota.demand import by_role, heads_needed, staffed_hours, standard_of
-from storelens.analysis.rota.settings import WorkingRules, load_staffing
+from storelens.analysis.rota.settings import load_rules, load_staffing
 from storelens.analysis.rota.solver import solve
 from storelens.analysis.rota.week import Rota
 from storelens.analysis.study import Study
@@ -41,17 +41,18 @@ def draft_rotas(study: Study) -> list[Rota]:
 def _draft(study: Study, store: str, week: Period, crew: list[Member], worked: list[Worked]) -> Rota | None:
     if not study.catalog.coverage("sales").span([store]):
         return None
-    rules, staffing = study.workspace.load(WorkingRules), load_staffing(study.workspace).of(store)
+    rules, staffing = load_rules(study.workspace), load_staffing(study.workspace).of(store)
     query = Query(metrics=("revenue",), period=week, filters=(Filter(dimension="store", values=(store,)),))
     outlook = outlooks(study, query)[()]
     forecast = {day: each.value for day, each in outlook.forecast.days.items()}
     hourly = _hourly(study, query.replace(period=Period.ending(max(outlook.history), _PROFILE_DAYS)))
     standard = standard_of(outlook.history, worked, crew, staffing, rules)
-    heads = heads_needed(forecast, hourly, staffed_hours(hourly, worked), standard, staffing.least_heads)
+    heads = heads_needed(forecast, hourly, staffed_hours(hourly, worked), standard, staffing.least_heads, study.country)
     need, days, edited = by_role(heads, crew, worked), tuple(week.days()), staffing.edited.get(week.start)
     study.job.check()
     shifts = dict(edited) if edited else solve(crew, need, days, rules)
-    return Rota(store, days, tuple(crew), shifts, need, sum(forecast.values()), standard, rules, bool(edited))
+    holidays = tuple(filter(study.country.is_statutory, days)) if rules.holiday_pay > 1 else ()
+    return Rota(store, days, tuple(crew), shifts, need, sum(forecast.values()), standard, rules, bool(edited), holidays)
 
 
 def _hourly(study: Study, query: Query) -> dict[tuple[date, int], float]:

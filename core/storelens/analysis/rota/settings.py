@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from pydantic import Field
 
 from storelens.analysis.rota.shifts import Shifts
+from storelens.dates.countries import CHINA, country_of
 from storelens.facts.records import load_renames
 from storelens.values import Frozen
 from storelens.workspace.settings import Section
@@ -74,6 +75,14 @@ class Staffing(Section):
 
     def of(self, store: str) -> StoreStaffing:
         return self.stores.get(store, StoreStaffing())
+
+
+def load_rules(workspace: Workspace) -> WorkingRules:
+    """Extra pay for holidays and rest days is China's law, so elsewhere there is none until it is entered."""
+    rules = workspace.load(WorkingRules)
+    if rules.model_fields_set or country_of(workspace.business.locale) is CHINA:
+        return rules
+    return rules.replace(holiday_pay=1, rest_day_pay=1)
 
 
 def load_staffing(workspace: Workspace) -> Staffing:

@@ -14,7 +14,7 @@ from storelens.analysis.rota.crew import Member
 from storelens.analysis.rota.demand import ANYONE, Need
 from storelens.analysis.rota.program import Program
 from storelens.analysis.rota.settings import WorkingRules
-from storelens.analysis.rota.shifts import Shift, Shifts
+from storelens.analysis.rota.shifts import Shift, Shifts, hours_of, share_of_hour
 
 # What each costs the draft: an hour short, an hour to spare, an hour of overtime, and an hour promised and not given.
 _SHORT, _SPARE, _OVERTIME, _UNKEPT = 6, 4, 3, 20
@@ -59,7 +59,9 @@ def _solve(
     for member in crew:
         for slot, variable in _add_member(program, member, open_hours, rules, load, top_wage).items():
             workers[slot][variable] = member
-    shifts = {slot: _add_shifts(program, slot, list(able), rules) for slot, able in workers.items()}
+    shifts = {
+        slot: _add_shifts(program, slot, list(able), open_hours[slot[1]], rules) for slot, able in workers.items()
+    }
     _add_cover(program, by_role, shifts)
     if (values := program.solve()) is None:
         raise NoForecastError("rota.unsolved")
@@ -110,11 +112,14 @@ def _add_member(
     return options
 
 
-def _add_shifts(program: Program, slot: _Slot, workers: list[int], rules: WorkingRules) -> dict[int, Shift]:
-    """As many shifts of the slot as people who work it."""
-    shifts = {
-        program.variable(_SPLIT * (len(shift) > 1), len(workers), whole=True): shift for shift in _patterns(slot, rules)
-    }
+def _add_shifts(
+    program: Program, slot: _Slot, workers: list[int], open_hours: list[int], rules: WorkingRules
+) -> dict[int, Shift]:
+    """As many shifts of the slot as people who work it. An hour in which the store is shut is one to spare."""
+    shifts = {}
+    for shift in _patterns(slot, rules):
+        idle = hours_of(shift) - sum(share_of_hour(shift, hour) for hour in open_hours)
+        shifts[program.variable(_SPLIT * (len(shift) > 1) + _SPARE * idle, len(workers), whole=True)] = shift
     program.constrain(dict.fromkeys(shifts, 1) | dict.fromkeys(workers, -1), 0, 0)
     return shifts
 

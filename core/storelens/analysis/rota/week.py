@@ -3,20 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 
 from storelens.analysis.rota.crew import Member, overtime_of
 from storelens.analysis.rota.demand import ANYONE, Need, Standard
 from storelens.analysis.rota.settings import Person, WorkingRules
 from storelens.analysis.rota.shifts import Shift, Shifts, hours_of, share_of_hour
-from storelens.dates.holidays import holiday_period
 
-# The 13 days that are paid as holidays, counted from each festival. Swapped days off are not among them.
-_STATUTORY = {
-    "new_year": (0,), "spring_festival": (-1, 0, 1, 2), "qingming": (0,), "labour": (0, 1), "dragon_boat": (0,),
-    "mid_autumn": (0,), "national_day": (0, 1, 2),
-}  # fmt: skip
 # Shares of the week's need: what whole shifts may leave uncovered, and what may lack anybody to cover it.
 _ODD_HOURS, _UNFILLED_HOURS = 0.08, 0.03
 
@@ -33,6 +27,8 @@ class Rota:
     standard: Standard
     rules: WorkingRules
     is_edited: bool = False
+    # Those of its days that have a holiday's pay.
+    holidays: tuple[date, ...] = ()
 
     def shifts_of(self, person: Person) -> tuple[Shift, ...]:
         return self.shifts.get(person.name, ((),) * len(self.days))
@@ -45,8 +41,8 @@ class Rota:
         if person.wage is None:
             return None
         rules, hours = self.rules, dict(zip(self.days, map(hours_of, self.shifts_of(person)), strict=True))
-        holiday = sum(each for day, each in hours.items() if is_statutory(day))
-        others = [each for day, each in hours.items() if each and not is_statutory(day)]
+        holiday = sum(each for day, each in hours.items() if day in self.holidays)
+        others = [each for day, each in hours.items() if each and day not in self.holidays]
         allowed = len(self.days) - rules.rest_days
         ordinary, rest_day = others[:allowed], sum(others[allowed:])
         extra = 0 if person.part_time else overtime_of(ordinary, rules) * (rules.overtime_pay - 1)
@@ -126,8 +122,3 @@ class Rota:
                 "few_hours": sum(hours) < person.least_hours,
             }
             yield from ((person, rule) for rule, holds in broken.items() if holds)
-
-
-def is_statutory(day: date) -> bool:
-    festivals = ((holiday_period(name, day.year), offsets) for name, offsets in _STATUTORY.items())
-    return any(each and each.start + timedelta(offset) == day for each, offsets in festivals for offset in offsets)

@@ -7,7 +7,7 @@ from statistics import mean
 
 from storelens.analysis.rota.shifts import hours_of, shift_text
 from storelens.analysis.rota.solver import week_overtime
-from storelens.analysis.rota.week import Rota, is_statutory
+from storelens.analysis.rota.week import Rota
 from storelens.answers.parts import Column, Finding, KeyFigure, Table
 from storelens.dates.wording import day_text, time_label, without_year
 from storelens.metrics.result import Row
@@ -133,7 +133,7 @@ def basis(rota: Rota, locale: Locale) -> Iterator[str]:
     yield locale.tr(f"rota.basis_{standard.basis}", store=rota.store, sales=sales, fixed=fixed)
     if unpaid := [each.person.name for each in rota.crew if each.person.wage is None]:
         yield locale.tr("rota.no_wage", count=len(unpaid), names=locale.join(unpaid[:_NAMED]))
-    if holidays := [without_year(day_text(day, locale), day.year) for day in rota.days if is_statutory(day)]:
+    if holidays := [without_year(day_text(day, locale), day.year) for day in rota.holidays]:
         yield locale.tr("rota.holiday_pay_note", days=locale.join(holidays), times=f"{rota.rules.holiday_pay:g}")
 
 

@@ -4,7 +4,14 @@ from collections.abc import Collection
 
 from PySide6.QtWidgets import QCheckBox
 
-from storelens.analysis.rota.settings import Person, WorkingRules, change_staffing, load_staffing, save_person
+from storelens.analysis.rota.settings import (
+    Person,
+    WorkingRules,
+    change_staffing,
+    load_rules,
+    load_staffing,
+    save_person,
+)
 from storelens.dates.period import Period
 from storelens.dates.wording import time_label
 from storelens.jobs import Job
@@ -74,7 +81,7 @@ class RulesDialog(kit.Dialog):
     def __init__(self, context: kit.Context, store: str) -> None:
         tr, workspace = context.wording("rota"), context.app.workspace
         super().__init__(context, tr("rules"), kit.paragraph(tr("rules_hint"), "muted"), form := kit.Form())
-        rules, staffing = workspace.load(WorkingRules), load_staffing(workspace).of(store)
+        rules, staffing = load_rules(workspace), load_staffing(workspace).of(store)
         self._store, self._numbers = store, {}
         for name, field in WorkingRules.model_json_schema()["properties"].items():
             if field["type"] != "boolean":

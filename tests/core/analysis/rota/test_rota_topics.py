@@ -4,6 +4,7 @@ import pytest
 
 from storelens.analysis.day_notes import DayNotes
 from storelens.analysis.rota.settings import Person, change_staffing, save_person
+from storelens.analysis.rota.shifts import read_shift, share_of_hour
 from storelens.answers.answer import Answer
 from storelens.dates.period import Period
 from storelens.jobs import Job
@@ -117,3 +118,26 @@ def test_a_shortage_that_only_the_rules_make_is_explained(tmp_path):
     ]
     findings = topic(shop(tmp_path, sales=hourly_sales(), shifts=long_days), "rota").findings
     assert "worked 70 hours a week, and the rules let a draft give 46" in findings[1].text
+
+
+def test_nobody_is_needed_while_a_restaurant_shuts_for_the_afternoon(tmp_path):
+    sales = [row for row in hourly_sales() if int(row["time"][11:13]) not in (14, 15)]
+    halves = ((10, 14), (16, 20))
+    worked = [
+        row | {"starts_at": f"{row['day']} {start}:00", "ends_at": f"{row['day']} {end}:00", "labour_hours": 4}
+        for at, row in enumerate(shifts())
+        for start, end in [halves[at % 2]]
+    ]
+    answer = topic(shop(tmp_path, sales=sales, shifts=worked), "rota")
+    days = [str(day) for day in Period.of_week(date(2026, 11, 23)).days()]
+    drafted = [read_shift(row[day]) for row in answer.table.rows for day in days]
+    assert [hour for hour in range(24) if any(share_of_hour(shift, hour) for shift in drafted)] == [
+        10,
+        11,
+        12,
+        13,
+        16,
+        17,
+        18,
+        19,
+    ]

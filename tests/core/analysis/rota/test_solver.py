@@ -8,7 +8,8 @@ from storelens.analysis.rota.demand import Standard, by_role, heads_needed
 from storelens.analysis.rota.settings import Person, WorkingRules
 from storelens.analysis.rota.shifts import read_shift, shift_text
 from storelens.analysis.rota.solver import solve
-from storelens.analysis.rota.week import Rota, is_statutory
+from storelens.analysis.rota.week import Rota
+from storelens.dates.countries import CHINA
 from storelens.dates.period import Period
 from storelens.text.errors import UserError
 from support.rotas import broken_rules
@@ -20,7 +21,8 @@ RULES = WorkingRules()
 def rota_of(people, need, shifts=None, days=DAYS):
     crew = tuple(each if isinstance(each, Member) else Member(each) for each in people)
     shifts = shifts or solve(crew, {"": need}, days, RULES)
-    return Rota("North", days, crew, shifts, {"": need}, 0, Standard("entered", 0, 1), RULES)
+    holidays = tuple(filter(CHINA.is_statutory, days))
+    return Rota("North", days, crew, shifts, {"": need}, 0, Standard("entered", 0, 1), RULES, holidays=holidays)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -75,7 +77,7 @@ def test_a_week_is_paid_and_checked_by_the_rules(week, texts, hours_paid, broken
 
 
 def test_a_year_has_thirteen_statutory_holidays():
-    assert sum(map(is_statutory, Period(start=date(2026, 1, 1), end=date(2026, 12, 31)).days())) == 13
+    assert sum(map(CHINA.is_statutory, Period(start=date(2026, 1, 1), end=date(2026, 12, 31)).days())) == 13
 
 
 @pytest.mark.parametrize(

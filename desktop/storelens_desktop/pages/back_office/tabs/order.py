@@ -13,7 +13,8 @@ from storelens.analysis.ordering.settings import (
 )
 from storelens.answers.events import Note
 from storelens.answers.parts import Column
-from storelens.dates.holidays import DAYS_OFF, holiday_name, holiday_on, holiday_period
+from storelens.dates.countries import Country
+from storelens.dates.holidays import holiday_name, holiday_period
 from storelens.dates.period import Period
 from storelens.facts.schema import Kind
 from storelens.goods.notes import NoteLine, ReadNote
@@ -57,7 +58,7 @@ class OrderTab(StoreTab[_Loaded]):
         study = self.store_study(view, job, self._holiday or Period.of_day(today))
         plan = plan_orders(study)
         caveats = list(wording.caveats(study, plan, plan.lines))
-        return _Loaded(plan, caveats, list(unsettled_notes(study)), _coming_holidays(today))
+        return _Loaded(plan, caveats, list(unsettled_notes(study)), _coming_holidays(today, study.country))
 
     def fill(self, loaded: _Loaded) -> None:
         context, tr, plan = self.context, self._tr, loaded.plan
@@ -130,7 +131,8 @@ def _delivered(order: Placed, item: Supplied) -> NoteLine:
     )
 
 
-def _coming_holidays(today: date) -> list[Period]:
+def _coming_holidays(today: date, country: Country) -> list[Period]:
     days = (today + timedelta(ahead) for ahead in range(1, _HOLIDAY_REACH))
-    runs = (holiday_period(name, day.year) for day in days if (name := holiday_on(day) or "").endswith(DAYS_OFF))
+    days_off = (day for day in days if country.day_type(day) == "holiday")
+    runs = (holiday_period(name, day.year) for day in days_off if (name := country.holiday_on(day)))
     return [run for run in dict.fromkeys(runs) if run and run.start > today]
