@@ -33,7 +33,8 @@ class ImportDialog(kit.Dialog):
         self._preview: Preview | None = None
         self._view: PreviewView | None = None
         self._job = Job()
-        self._actions = kit.row()
+        self._answers = kit.row()
+        self._actions = kit.boxed(self._answers)
         self._shown = kit.column(spacing=12)
         self._status, self._bar = kit.paragraph("", "strong"), kit.ProgressBar()
         self._scroll = kit.scrolled(self._shown)
@@ -142,7 +143,8 @@ class ImportDialog(kit.Dialog):
         self._scroll.setEnabled(False)
         self._name_cancel("kit.cancel")
         self.show_error("")
-        kit.clear(self._actions)
+        # They stay, or Cancel would slide under the pointer that has just clicked Import.
+        self._actions.setEnabled(False)
         progress = self._bar.show_fraction
         self._job = self.context.run(work, done, owner=self, slot="import", progress=progress, failed=self._failed)
 
@@ -153,7 +155,8 @@ class ImportDialog(kit.Dialog):
         if self._scroll.isHidden():
             self._grow()
         kit.replace(self._shown, *content, None)
-        kit.replace(self._actions, *buttons)
+        kit.replace(self._answers, *buttons)
+        self._actions.setEnabled(True)
 
     def _grow(self) -> None:
         self._scroll.show()

@@ -238,3 +238,23 @@ def test_an_import_that_now_looks_like_another_kind_is_read_again(ui, tmp_path, 
     ui.click("Read again")
     ui.click("Import", within=ui.dialog)
     assert [record.kinds for record in app.facts.imports()] == [["waste"]]
+
+
+def test_cancel_stays_where_it_was_while_the_next_file_is_read(ui, drop, monkeypatch):
+    drop(SALES, SALES + "\n")
+    cancel, started, go_on = ui.dialog.cancel_button, threading.Event(), threading.Event()
+    before, prepare = cancel.pos(), ui.context.app.importer.prepare
+
+    def slow(*given):
+        started.set()
+        go_on.wait(60)
+        return prepare(*given)
+
+    monkeypatch.setattr(ui.context.app.importer, "prepare", slow)
+    ui.click("Import", wait=False)
+    ui.qtbot.waitUntil(started.is_set)
+    ui.dialog.layout().activate()
+    during = cancel.pos(), ui.find("Import").isEnabled()
+    go_on.set()
+    ui.settle()
+    assert during == (before, False)
