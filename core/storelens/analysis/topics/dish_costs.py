@@ -14,7 +14,7 @@ from storelens.answers.events import Event, NoData, Note
 from storelens.answers.parts import Column, Finding, Section, Table
 from storelens.answers.tables import table_of, working_of
 from storelens.metrics.dimensions import TIME_DIMENSIONS
-from storelens.metrics.query import Condition, Filter, Ranking
+from storelens.metrics.query import Ranking
 from storelens.metrics.result import Result, Row
 from storelens.metrics.trees import substituted
 from storelens.metrics.wording import names_text
@@ -25,7 +25,8 @@ _CHARTED = 15
 
 
 def run(asked: Study) -> Iterator[Event]:
-    if named := [str(name) for each in asked.query.filters_on("ingredient") for name in _wanted(each)]:
+    wanted = (each for each in asked.query.plain_filters if each.match == "equals" and not each.exclude)
+    if named := [str(name) for each in wanted if each.dimension == "ingredient" for name in each.values]:
         yield from _using(asked, named)
         return
     if "product" in asked.query.fixed:
@@ -80,14 +81,6 @@ def coverage_note(study: Study, rows: list[Row], costed: list[Row]) -> Note:
     names = names_text(dict.fromkeys(row["product"] for row in rows if row["product"] not in known), locale)
     text = locale.tr("kitchen.partly_costed", share=share, names=names)
     return Note(text=text, remedy=locale.tr("kitchen.see_recipes"), page="back_office/recipes")
-
-
-def _wanted(condition: Condition) -> tuple[object, ...]:
-    return (
-        condition.values
-        if isinstance(condition, Filter) and condition.match == "equals" and not condition.exclude
-        else ()
-    )
 
 
 def _using(study: Study, items: list[str]) -> Iterator[Event]:

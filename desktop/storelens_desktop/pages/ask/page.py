@@ -116,8 +116,7 @@ class AskPage(QFrame):
 
     def _show_turns(self, turns: list[StoredTurn]) -> None:
         self._oldest = turns[0].id if len(turns) == _TURNS_AT_ONCE else None
-        shown = {done.turn_id for slot in self.transcript.slots if (done := slot.exchange.answer.done)}
-        self.transcript.prepend([Exchange(turn.answer, turn.vote) for turn in turns if turn.id not in shown])
+        self.transcript.prepend([Exchange(turn.answer, turn.vote) for turn in turns])
 
     def _questions_changed(self) -> None:
         self._composer.show_busy(bool(self._asking.queue))

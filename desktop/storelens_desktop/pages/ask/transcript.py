@@ -87,12 +87,13 @@ class Transcript(QScrollArea):
     def prepend(self, exchanges: Sequence[Exchange]) -> None:
         for index, exchange in enumerate(exchanges):
             self._insert(index, exchange).setFixedHeight(_GUESSED_HEIGHT)
+        self._drop_copies()
         if self.slots and not self._anchor:
             self._anchor, self._offset = self.slots[-1], 0
         self._hold()
 
     def refresh(self, exchange: Exchange) -> None:
-        self._drop_stored_copy(exchange)
+        self._drop_copies()
         for slot in self._filled:
             if slot.card and slot.exchange is exchange:
                 slot.card.refresh()
@@ -102,17 +103,17 @@ class Transcript(QScrollArea):
             self._hold()
         return super().eventFilter(watched, event)
 
-    def _drop_stored_copy(self, exchange: Exchange) -> None:
-        """A chat that is opened just as an answer ends may load that answer before its last event arrives."""
-        if not ((done := exchange.answer.done) and done.turn_id):
-            return
-        same = [slot for slot in self.slots if (own := slot.exchange.answer.done) and own.turn_id == done.turn_id]
-        for slot in same[:-1]:
-            self.slots.remove(slot)
-            self._filled.discard(slot)
-            self._anchor = same[-1] if self._anchor is slot else self._anchor
-            self._column.removeWidget(slot)
-            kit.discard(slot)
+    def _drop_copies(self) -> None:
+        """A chat that is opened just as an answer ends gets it twice, from the store and from its events."""
+        turns = [(done.turn_id, slot) for slot in self.slots if (done := slot.exchange.answer.done) and done.turn_id]
+        last = dict(turns)
+        for turn, slot in turns:
+            if slot is not last[turn]:
+                self.slots.remove(slot)
+                self._filled.discard(slot)
+                self._anchor = last[turn] if self._anchor is slot else self._anchor
+                self._column.removeWidget(slot)
+                kit.discard(slot)
 
     def _insert(self, index: int, exchange: Exchange) -> CardSlot:
         slot = CardSlot(self._context, exchange)
