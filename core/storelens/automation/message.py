@@ -59,7 +59,8 @@ class Message(Frozen):
         notes = [Note(text=remark), *self.answer.notes] if self.answer else []
         report = self.report
         if report and report.is_brief:  # Its picture goes in place of the text.
-            report = report.replace(warnings=(remark, *report.warnings))
+            noted = {"warnings": (remark, *report.warnings)} if first else {"footer": f"{report.footer} {remark}"}
+            report = report.replace(**noted)
         return self.replace(text=text, answer=self.answer and self.answer.replace(notes=notes), report=report)
 
 

@@ -15,7 +15,7 @@ from storelens.goods.tables import GoodsTables, complete_sum, holds_on
 # A store and an item.
 Shelf = tuple[str, str]
 
-_WEEK = 7
+_WEEK, _MOST_DAYS = 7, 5
 
 
 @dataclass
@@ -32,6 +32,12 @@ class Ledger:
     @property
     def deliveries(self) -> list[date]:
         return sorted(day for day, quantity in self.purchases.items() if quantity > 0)
+
+    @property
+    def comes_daily(self) -> bool:
+        """Such goods are meant to be nearly gone each night."""
+        days = self.deliveries
+        return len(days) >= _MOST_DAYS and (days[-1] - days[-_MOST_DAYS]).days < _WEEK
 
     @property
     def moves(self) -> list[tuple[date, float]]:

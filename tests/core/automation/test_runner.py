@@ -82,6 +82,14 @@ def test_a_run_that_is_caught_up_is_about_the_day_that_it_missed(app, clock):
     assert run_due(app) == ["empty"]
 
 
+def test_a_late_brief_is_listed_by_its_figures(app, clock):
+    clock.set("2026-11-17 10:00")
+    make(app, "每天8点给我发晨报")
+    clock.set("2026-11-18 11:00")
+    assert run_due(app) == ["late"]
+    assert ("营业额" in inbox(app)[0].gist, "补发" in inbox(app)[0].report.footer) == (True, True)
+
+
 def test_a_single_reminder_survives_a_restart_and_is_then_finished(app, clock):
     make(app, "30分钟后提醒我开会")
     shown = []

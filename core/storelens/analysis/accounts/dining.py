@@ -19,7 +19,7 @@ def dine_in_and_delivery(study: Study, query: Query, *metrics: str) -> Table | N
         return None
     serves = study.workspace.business.business_type == "restaurant" or study.catalog.available("guests")
     # With pick-up orders beside them, "dine-in" would name a figure that asking for dine-in does not give.
-    is_mixed = len({*study.catalog.members("channel")} - {*channels}) > 1
+    is_mixed = len({*study.catalog.channels_in("sales")} - {*channels}) > 1
     inside = "undelivered" if is_mixed else "dine_in" if serves else "in_store"
     names = [study.locale.tr(f"accounts.{key}") for key in (inside, "delivered")]
     rows = [row | {PART: name} for row, name in zip(result.rows, names, strict=True)]

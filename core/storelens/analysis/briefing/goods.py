@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from storelens.analysis.briefing.sections import is_monthly
+from storelens.analysis.briefing.sections import is_monthly, trimmed
 from storelens.analysis.kitchen.cost_split import CostSplit
 from storelens.analysis.kitchen.portions import dearer, portions, rises_text
 from storelens.analysis.study import Study
@@ -14,6 +14,7 @@ from storelens.answers.parts import Finding, Section
 from storelens.answers.tables import table_of
 
 _WEEK, _MOST_ROWS = 7, 8
+_DISH_FIGURES = ("portion_cost_rise", "portion_cost", "unit_price", "portion_margin_rate")
 
 
 def costs(study: Study) -> Iterator[Event]:
@@ -41,10 +42,9 @@ def dish_costs(study: Study) -> Iterator[Event]:
     if study.query.period.length >= _WEEK and study.catalog.goods.recipes:
         result = portions(study)
         if risen := dearer(result.rows):
-            shown = result.query.replace(
-                metrics=("portion_cost_rise", "portion_cost", "unit_price", "portion_margin_rate")
-            )
+            shown = result.query.replace(metrics=_DISH_FIGURES)
             table = table_of(replace(result, query=shown, rows=risen[:_MOST_ROWS]), study.catalog, study.locale)
+            table = trimmed(table, _DISH_FIGURES)
             text = sentence(study, rises_text(study, risen))
             yield Section(title=study.locale.tr("kitchen.dish_cost_rises"), text=text, table=table)
 

@@ -55,7 +55,7 @@ def statement(study: Study) -> Iterator[Event]:
         return
     query = estimated_if_need_be(study, _by(study, "store", *_STATEMENT))
     result = study.run(query)
-    table = _trimmed(table_of(result, study.catalog, study.locale), query.metric_ids)
+    table = trimmed(table_of(result, study.catalog, study.locale), query.metric_ids)
     if len(table.rows) > 1:
         [total] = study.rows(query.replace(group_by=(), ranking=None))
         table = table.replace(rows=[*table.rows, total | {"store": study.locale.tr("reports.total")}])
@@ -74,7 +74,7 @@ def expenses(study: Study) -> Iterator[Event]:
 
 
 def categories(study: Study) -> Iterator[Event]:
-    if study.query.period.length > 1:
+    if _is_long(study):
         query = _by(study, "category", "gross_margin", limit=_MOST_CATEGORIES)
         yield from _listed(study, "categories", _with_share(query))
 
@@ -84,14 +84,14 @@ def products(study: Study) -> Iterator[Event]:
     lead, best = study.query.metric_ids[0], 10 if is_monthly(study) else 5
     query = _by(study, "product", "units", limit=best + _WORST)
     yield from _listed(study, "best", query.replace(ranking=Ranking(metric=lead, limit=best)))
-    if study.query.period.length > 1 and len(study.rows(query)) == best + _WORST:
+    if _is_long(study) and len(study.rows(query)) == best + _WORST:
         worst = Ranking(metric=lead, descending=False, limit=_WORST)
         yield from _listed(study, "worst", query.replace(ranking=worst))
 
 
 def dining(study: Study) -> Iterator[Event]:
     query, lead = study.query.replace(baseline=_baseline(study)), study.query.metric_ids[0]
-    figures = (lead, "orders", "avg_ticket", "guests", "spend_per_guest", "channel_fees", "profit_after_fees")
+    figures = (lead, "orders", "avg_ticket", "channel_fees", "profit_after_fees")
     if table := dine_in_and_delivery(study, query, *figures):
         yield Section(title=study.locale.tr("accounts.dining"), table=table)
 
@@ -101,7 +101,7 @@ def bills(study: Study) -> Iterator[Event]:
         yield Section(
             title=study.locale.tr("accounts.reconciliation"),
             text=_sentence(study, reconciliation.verdict(study, found)),
-            table=bill_wording.summary_table(found, study.locale) if found.differences else None,
+            table=bill_wording.summary_table(found, study.locale) if found.differences and _is_long(study) else None,
         )
 
 
@@ -109,13 +109,13 @@ def reviews(study: Study) -> Iterator[Event]:
     if study.catalog.available("reviews") and (read := read_reviews(study, study.query)):
         themes = by_theme(read, study.locale)
         title, text = study.locale.tr("back_office.reviews"), _sentence(study, complaints.verdict(study, read))
-        yield Section(title=title, text=text, table=themes if themes.rows else None)
+        yield Section(title=title, text=text, table=themes if themes.rows and _is_long(study) else None)
 
 
 def labour(study: Study) -> Iterator[Event]:
     metrics = tuple(name for name in LABOUR if study.catalog.available(name))
     result = study.run(study.query.replace(metrics=metrics, group_by=("store",))) if metrics else None
-    if result and (table := _trimmed(table_of(result, study.catalog, study.locale), metrics)).columns[1:]:
+    if result and (table := trimmed(table_of(result, study.catalog, study.locale), metrics)).columns[1:]:
         yield Section(title=study.locale.tr("rota.lately"), table=table)
 
 
@@ -125,6 +125,11 @@ SOURCES = (causes, stores, dining, labour, statement, expenses, bills, reviews, 
 def is_monthly(study: Study) -> bool:
     """A month or longer. Expenses come by the month, so a shorter period has no net profit worth reporting."""
     return study.query.period.length >= _MONTH
+
+
+def _is_long(study: Study) -> bool:
+    """A day's report is read on a phone, so it has a sentence where a longer one has a table."""
+    return study.query.period.length > 1
 
 
 def _sentence(study: Study, text: str) -> str:
@@ -155,11 +160,11 @@ def _listed(study: Study, name: str, query: Query) -> Iterator[Section]:
     result, lead = study.run(query.replace(baseline=_baseline(study))), query.metric_ids[0]
     if len(result.rows) > 1:
         figures = (*query.metric_ids, f"{lead}_change_rate", f"{lead}_share")
-        table = _trimmed(table_of(result, study.catalog, study.locale), figures)
+        table = trimmed(table_of(result, study.catalog, study.locale), figures)
         yield Section(title=study.locale.tr(f"reports.{name}"), table=table)
 
 
-def _trimmed(table: Table, figures: tuple[str, ...]) -> Table:
+def trimmed(table: Table, figures: tuple[str, ...]) -> Table:
     """The names, and those of the figures that have any value."""
     filled = {key for key in figures if any(row.get(key) is not None for row in table.rows)}
     return table.replace(columns=tuple(each for each in table.columns if not each.unit or each.key in filled))

@@ -6,6 +6,9 @@ from itertools import count, pairwise
 
 from storelens.analysis.ordering.settings import SupplierTerms
 from storelens.analysis.stock.shelves import Supply
+from storelens.analysis.study import Study
+from storelens.dates.period import Period
+from storelens.metrics.coverage import Stores
 
 _LEAST_DELIVERIES, _LONGEST_CYCLE, _MOST_FIXED_DAYS = 4, 14, 3
 
@@ -15,6 +18,15 @@ def usual_weekdays(deliveries: Collection[date]) -> frozenset[int]:
     weekdays = [day.isoweekday() for day in deliveries]
     is_fixed = len(set(weekdays)) <= _MOST_FIXED_DAYS and all(weekdays.count(each) >= 3 for each in weekdays)
     return frozenset(weekdays if is_fixed else ())
+
+
+def purchases_lag(study: Study, stores: Stores, today: date) -> bool:
+    """Whether sales have gone on for longer after the last known delivery than deliveries have ever paused."""
+    sold, bought = (study.catalog.coverage(kind) for kind in ("sales", "purchases"))
+    if not ((sales := sold.span(stores, today)) and (known := bought.span(stores, today))):
+        return False
+    days = bought.days(Period.ending(known.end, 4 * _LONGEST_CYCLE), stores)
+    return len(days) >= _LEAST_DELIVERIES and sales.end - known.end > max(b - a for a, b in pairwise(days))
 
 
 def next_deliveries(

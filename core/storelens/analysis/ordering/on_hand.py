@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from storelens.analysis.ordering.deliveries import purchases_lag
 from storelens.analysis.ordering.lines import Line
 from storelens.analysis.ordering.planning import plan_orders
 from storelens.analysis.stock.items import as_products
@@ -14,15 +15,20 @@ from storelens.metrics.query import Query
 _MOST_NAMED = 6
 
 
-def carried_lines(study: Study) -> dict[tuple[str, str], Line]:
-    """By store and item. Empty without purchases, while the count is current, or for a day before that count."""
+def is_carried(study: Study) -> bool:
+    """Whether goods have moved since the last count, before the day asked about, and the deliveries since are known."""
     catalog, stores = study.catalog, study.named_stores(study.query)
     sold, bought, counted = (
         catalog.coverage(kind).span(stores, study.today) for kind in ("sales", "purchases", "stock")
     )
     if not (sold and bought and counted and counted.end < max(sold.end, bought.end)):
-        return {}
-    if study.query.period.end < counted.end:
+        return False
+    return study.query.period.end >= counted.end and not purchases_lag(study, stores, study.today)
+
+
+def carried_lines(study: Study) -> dict[tuple[str, str], Line]:
+    """By store and item. Empty where the last count is all that is known."""
+    if not is_carried(study):
         return {}
     now = Query(metrics=("stock",), period=Period.of_day(study.today), filters=study.query.filters)
     return {(line.store, line.item.name): line for line in plan_orders(study.about(now)).lines if line.counted}

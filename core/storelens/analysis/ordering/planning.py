@@ -10,7 +10,7 @@ import numpy as np
 
 from storelens.analysis.forecast.model import Floats
 from storelens.analysis.kitchen.unsettled import waiting_matches
-from storelens.analysis.ordering.deliveries import next_deliveries, usual_weekdays
+from storelens.analysis.ordering.deliveries import next_deliveries, purchases_lag, usual_weekdays
 from storelens.analysis.ordering.demand import Demand, Flags
 from storelens.analysis.ordering.history import HISTORY_DAYS, StoreHistory, planning_day
 from storelens.analysis.ordering.lines import MOST_DAYS, Line, Supplied, supplied_as
@@ -20,7 +20,8 @@ from storelens.analysis.ordering.stock import KEEPS, Stock, Terms, Whole, best_p
 from storelens.analysis.stock.items import daily_use_sql
 from storelens.analysis.stock.shelves import Supply
 from storelens.analysis.study import Study
-from storelens.dates.holidays import DAYS_OFF, holiday_on, holiday_period, known_holidays
+from storelens.dates.countries import CHINA
+from storelens.dates.holidays import DAYS_OFF, holiday_period, known_holidays
 from storelens.dates.period import Period
 from storelens.goods.kitchens import ingredients_of, untraced_items
 from storelens.goods.ledgers import Ledger, load_ledgers
@@ -73,7 +74,7 @@ def stocking_period(study: Study) -> Period | None:
     """The coming days to stock for. None for the ordinary order, which is what today's and tomorrow's are."""
     period = study.query.period
     if festival := (period.holiday or "").removesuffix(DAYS_OFF):
-        is_official = known_holidays()[festival].get("official")
+        is_official = known_holidays()[festival].get("official") and study.country is CHINA
         years = range(period.start.year, study.today.year + 3)
         runs = (holiday_period(festival + DAYS_OFF if is_official else festival, year) for year in years)
         run = next((each for each in runs if each and each.end > study.today), period)
@@ -125,19 +126,23 @@ class _StorePlanner:
         typed = {
             each.item: each.packs for each in self._settings.changed if (each.store, each.day) == (self._store, today)
         }
-        orders = defaultdict[str | None, list[Line]](list)
+        orders, lags = defaultdict[str | None, list[Line]](list), purchases_lag(self._study, [self._store], today)
         for at, (name, item) in enumerate(zip(self._names, supplied, strict=True)):
+            counted = max(self._ledgers[name].counts, default=None)
+            # Goods that came unrecorded would look like an empty shelf.
+            is_known = not lags or bool(counted and counted >= today - timedelta(1))
+            is_short = demand.mean[at, : arrives[at]].sum() > stock.arrived[at, max(arrives[at] - 1, 0)] + 1e-6
             line = Line(
                 store=self._store,
                 item=item,
                 is_ingredient=name in self._ingredients or name in self._untraced,
                 stock=float(stock.on_hand[at]),
-                counted=max(self._ledgers[name].counts, default=None),
+                counted=counted,
                 daily_use=float(demand.recent[at]),
                 arrives=dates[at][0],
                 until=dates[at][1],
                 expected_use=float(demand.mean[at, arrives[at] : until[at]].sum()),
-                runs_out=bool(demand.mean[at, : arrives[at]].sum() > stock.arrived[at, max(arrives[at] - 1, 0)] + 1e-6),
+                runs_out=bool(is_known and is_short),
                 is_needed=bool(demand.mean[at, : until[at]].sum() > lasting[at] + 1e-6),
                 suggested=0,
                 typed=typed.get(name),
@@ -260,7 +265,7 @@ class _StorePlanner:
         """Three weeks' use, or one pack. A holiday, or a period that was asked for, goes by its own pace."""
         days = list(Period(start=line.arrives, end=line.until - timedelta(1)).days())
         pace = line.expected_use / len(days)
-        if not (self._plan.period or any(map(holiday_on, days))):
+        if not (self._plan.period or any(map(self._study.country.holiday_on, days))):
             pace = min(pace, line.daily_use)
         return max(int(MOST_DAYS * pace / line.item.pack), 1)
 

@@ -88,8 +88,12 @@ def _of_store(study: Study, store: str) -> Iterator[Prep]:
 
 def _is_made(goods: Goods, name: str) -> bool:
     """Without recipes or deliveries, what is counted may still be made here, as a bakery's bread is."""
-    if name in goods.recipes or name not in goods.uses:
+    if name not in goods.uses:
         return True
+    if recipe := goods.recipes.get(name):
+        # A cost card lists a bottle of beer as one bottle of beer.
+        parts = goods.uses[name]
+        return len(recipe.lines) > 1 or any(each != 1 or is_measure(goods.items[i].unit) for i, each in parts.items())
     return not goods.recipes and goods.items[name].bought_by is None
 
 

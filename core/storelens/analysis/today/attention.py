@@ -9,7 +9,7 @@ from typing import Literal
 from storelens.analysis.leaks.listing import evidence_choice, find_leaks, lately, open_leaks
 from storelens.analysis.leaks.wording import loss_text
 from storelens.analysis.odd_days.answer import odd_findings
-from storelens.analysis.odd_days.detect import find_odd_days
+from storelens.analysis.odd_days.detect import OddDay, find_odd_days
 from storelens.analysis.presentation import recent, topic_reading
 from storelens.analysis.stock.shelves import Supply, counted_by, latest_shelves, shelf_name
 from storelens.analysis.study import Study
@@ -21,6 +21,7 @@ from storelens.answers.reading import Choice, Reading
 from storelens.answers.tables import days_text
 from storelens.dates.period import Period
 from storelens.dates.wording import day_text
+from storelens.goods.ledgers import Ledger, load_ledgers
 from storelens.metrics.coverage import Coverage, Stores
 from storelens.metrics.errors import UnavailableError
 from storelens.metrics.query import Filter, Query
@@ -31,7 +32,7 @@ Kind = Literal["leak", "odd_day", "sold_out", "low_stock"]
 
 # A day or two show no trend, so odd days are looked for over at least a fortnight.
 _SHORTEST = 14
-_SUSPECT_RISE = 0.75
+_SUSPECT_RISE, _MOST_OF = 0.75, 0.5
 _EACH_KIND, _MOST_LEAKS, _HABIT_WEEKS, _LONG_AGO = 2, 3, 4, 92
 
 
@@ -122,10 +123,8 @@ def _odd_days(study: Study, query: Query, leaks: Sequence[Leak]) -> Iterator[Con
 
     A very high day may be a sale keyed in wrongly, which can still be put right.
     """
-    falls = [leak for leak in leaks if leak.kind == "slump"]
     for odd in find_odd_days(study, query):
-        place, when = odd.anomaly.store, odd.anomaly.date
-        is_told = any(each.where.get("store", place) == place and each.start <= when <= each.end for each in falls)
+        is_told = any(_accounts_for(leak, odd) for leak in leaks)
         is_suspect = odd.effect > _SUSPECT_RISE * (odd.anomaly.expected or 0) > 0
         if ((odd.anomaly.kind == "drop" and not is_told) or is_suspect) and not odd.note:
             [finding] = odd_findings(study, query.metric_ids[0], [odd])
@@ -136,6 +135,19 @@ def _odd_days(study: Study, query: Query, leaks: Sequence[Leak]) -> Iterator[Con
             yield Concern("odd_day", title, finding.text, abs(odd.effect), opens)
 
 
+def _accounts_for(leak: Leak, odd: OddDay) -> bool:
+    """One dish that has sold poorly for weeks does not explain a day on which half the trade is missing."""
+    day = odd.anomaly
+    if (
+        leak.kind != "slump"
+        or leak.where.get("store", day.store) != day.store
+        or not leak.start <= day.date <= leak.end
+    ):
+        return False
+    daily = leak.amount / Period(start=leak.start, end=leak.end).length
+    return leak.where.keys() <= {"store"} or daily >= _MOST_OF * abs(odd.effect)
+
+
 def _stock(study: Study, query: Query, leaks: Sequence[Leak]) -> Iterator[Concern]:
     locale, supply, days = study.locale, Supply.of(study), query.period.until(recent(study).end).length
     now = query.replace(period=Period.of_day(counted_by(study)))
@@ -143,6 +155,7 @@ def _stock(study: Study, query: Query, leaks: Sequence[Leak]) -> Iterator[Concer
     rows = [
         row for row in latest_shelves(study, query, supply.running_out) if (row["store"], row["product"]) not in told
     ]
+    rows = _not_resupplied(study, query, rows) if rows and study.catalog.snapshot.batches["purchases"] else rows
     out, low = ([row for row in rows if (row["stock"] <= 0) == empty] for empty in (True, False))
     lists: tuple[tuple[Kind, list[Row], int], ...] = (("sold_out", out, days), ("low_stock", low, 1))
     for kind, listed, exposed in lists:
@@ -158,3 +171,16 @@ def _stock(study: Study, query: Query, leaks: Sequence[Leak]) -> Iterator[Concer
             opens = choice(study, locale.tr(f"today.see_{kind}"), topic_reading(study, kind, now))
             title = locale.tr(f"today.{kind}_title", count=len(listed))
             yield Concern(kind, title, text, monthly * exposed / 30, opens)
+
+
+def _not_resupplied(study: Study, query: Query, rows: list[Row]) -> list[Row]:
+    """A low count is no news once a delivery has followed it, or for fresh goods that come every morning."""
+    counts = [date.fromisoformat(row["stock_date"]) for row in rows]
+    since = Period(start=min(counts) - timedelta(7), end=study.today)
+    ledgers = load_ledgers(study.catalog.tables, study.named_stores(query), since)
+    own = (ledgers.get((row["store"], row["product"]), Ledger()) for row in rows)
+    return [
+        row
+        for row, counted, ledger in zip(rows, counts, own, strict=True)
+        if not (ledger.comes_daily or any(day > counted for day in ledger.deliveries))
+    ]

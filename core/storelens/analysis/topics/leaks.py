@@ -37,6 +37,9 @@ def run(study: Study) -> Iterator[Event]:
 
 def _list(study: Study, query: Query) -> Iterator[Event]:
     locale, found = study.locale, find_leaks(study, query)
+    if not (found or study.catalog.coverage("sales").any_in(query.period, study.named_stores(query))):
+        yield no_data(study)  # Most kinds could not be searched for, so "none" would mislead.
+        return
     leaks = [leak for leak in found if leak.mark in (None, "handled")]
     leaks = leaks[: query.ranking.limit] if query.ranking else leaks
     yield _table(study, leaks)

@@ -67,6 +67,10 @@ def _answer(study: Study, plan: OrderPlan) -> Iterator[Event]:
         more = locale.tr("analysis.semicolon") + headlines.grouped(study, result) if rows else ""
     cost = total(rows, "reorder_cost")
     said = locale.tr("ordering.to_order" if rows else "ordering.nothing", **shelf_count(study, rows))
+    if len(wanted) == 1:
+        name = "" if query.filters_on("product", "ingredient") else wanted[0].item.name
+        form, amount = "order_one" if name else "order_this", wording.amount_text(wanted[0], locale)
+        said = locale.tr(f"ordering.{form}", name=name, amount=amount)
     costing = locale.tr("ordering.costing", amount=locale.prose(round(cost), "money")) if cost else ""
     yield headline(study, said + costing + more, period)
     if rows:

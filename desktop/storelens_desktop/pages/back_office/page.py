@@ -69,6 +69,7 @@ class BackOfficePage(kit.Page):
         for tab in TABS:
             self._bar.addTab(tr(tab.title_key))
         self._bar.currentChanged.connect(lambda _: self._load_tab())
+        self.tools.addStrut(self._period.sizeHint().height())  # The tabs stay put where there is nothing to choose.
         kit.add(self.tools, self._period, self._place, self._store)
         kit.add(self.body, self._bar)
 

@@ -149,6 +149,11 @@ def test_today_shows_guests_and_keeps_delivery_apart(app):
     assert [(row["part"], row["avg_ticket"]) for row in board.dining.rows] == [("Dine-in", 1000), ("Delivery", 400)]
 
 
+def test_a_review_site_is_no_channel_of_sales(tmp_path):
+    app = shop(tmp_path, sales=SALES, bills=BILLS, reviews=daily(1, LAST, channel="大众点评", stars=5))
+    assert [row["part"] for row in board_of(study_of(app, Period.of_day(LAST))).dining.rows] == ["Dine-in", "Delivery"]
+
+
 def test_a_restaurants_report_has_its_channels_bills_and_reviews(restaurant_app):
     sections = {each.title: each for each in answer_of(restaurant_app, query_of(), topic="report").sections}
     assert all(sections[title].table.rows for title in ("到店与外卖", "收银与账单核对", "顾客评价"))
@@ -195,7 +200,7 @@ def test_too_many_missing_costs_give_no_estimate(tmp_path):
 def test_whether_delivery_pays_is_estimated_and_says_so(tmp_path):
     answer = answer_of(partly_costed(tmp_path, 50), query_of(filters=only("channel", "美团")), topic="channel_profit")
     assert answer.table.rows[0]["estimated_profit_after_fees"] == pytest.approx(31 * (450 * 180 / 400 - 80))
-    assert "按估算的成本" in answer.headline
+    assert "成本为估算" in answer.headline
 
 
 def test_a_platform_is_reconciled_under_the_name_that_its_reviews_use(tmp_path):

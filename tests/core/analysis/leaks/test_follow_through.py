@@ -138,3 +138,8 @@ def test_a_diagnosis_names_the_holiday_beside_its_jump(tmp_path):
     day = Period.of_day(OCTOBER.start)
     app = shop(tmp_path, sales=daily(120, revenue=lambda each: 1400 if each in day else 1000 + 9 * each.day))
     assert "国庆" in answer_of(app, query_of(period=day), "diagnosis").findings[0].text
+
+
+def test_without_sales_nobody_is_told_that_nothing_leaks(tmp_path):
+    app = shop(tmp_path, stock=daily(1, product="Tea", stock=5))
+    assert topic(app, "leaks").status == "no_data"

@@ -209,10 +209,17 @@ def test_reports_hold_the_order_the_wage_share_and_the_rota(bar, tmp_path):
 
     daily_report = sections(bar, "日报")
     assert daily_report["今天要订的货"].table.rows[0]["item"] == "Beef 36斤"
-    assert daily_report["今天的备料"].findings[0].text == "North：Noodles 100份、Broth 40L。"
+    assert daily_report["今天的备料"].text == "Noodles 100份、Broth 40L"
     weekly = sections(shop(tmp_path, sales=hourly_sales(), shifts=shifts()), "周报")
     assert weekly["工资占比和每工时营业额"].table.rows[0]["labour_share"] == pytest.approx(0.2)
     assert any(title.startswith("排班草稿") for title in weekly)
+
+
+def test_a_chains_daily_report_has_one_order_for_each_store_and_no_prep_list(restaurant_app):
+    sections = {each.title: each for each in Answer.of(restaurant_app.assistant.ask("日报", Job())).sections}
+    stores = [row["store"] for row in sections["今天要订的货"].table.rows]
+    assert sorted(stores) == sorted(restaurant_app.facts.store_names())
+    assert ("今天的备料" in sections, sections["顾客评价"].table) == (False, None)
 
 
 @pytest.mark.parametrize(("question", "arrives"), [("明天要订什么货", "2026-11-19"), ("元旦要备多少货", "2027-01-01")])

@@ -15,6 +15,7 @@ from storelens.dates.period import Period
 from storelens.jobs import Job
 from storelens.metrics.query import Query
 from storelens.text.locale import Locale
+from support.noodles import bought, count, noodle_bar
 from support.topics import TODAY, YESTERDAY, daily, shop
 
 
@@ -151,3 +152,27 @@ def test_old_data_is_dated_without_counting_the_days_since(tmp_path):
 def test_a_review_is_offered_only_where_the_data_can_fill_it(app):
     labels = [choice.label for choice in review_choices(study(app))[0]]
     assert ("Business overview" in labels, "Footfall" in labels) == (True, False)
+
+
+def test_one_products_slump_does_not_hide_a_bad_day(tmp_path):
+    odd, fell = YESTERDAY - timedelta(3), YESTERDAY - timedelta(12)
+
+    def line(product, usual, since=1):
+        def revenue(day):
+            return (usual + day.toordinal() * len(product) % 11) * (0.4 if day == odd else since if day >= fell else 1)
+
+        return daily(120, product=product, units=lambda day: round(revenue(day) / 10), revenue=revenue)
+
+    app = shop(
+        tmp_path, sales=[*line("Rice", 1900), *line("Noodles", 1800), *line("Tea", 1700), *line("Frogs", 500, 0.2)]
+    )
+    found = concerns(study(app))
+    assert [each.leak.where["product"] for each in found if each.leak] == ["Frogs"]
+    assert [each.opens.reading.query.period for each in found if each.kind == "odd_day"] == [Period.of_day(odd)]
+
+
+@pytest.mark.parametrize(("every", "counted", "is_told"), [(4, 0, True), (1, 0, False), (4, 2, False)])
+def test_low_stock_is_no_news_for_what_comes_daily_or_has_come_since(tmp_path, every, counted, is_told):
+    purchases = bought("Beef", every, 20 * every, 600 * every, unit="斤")
+    app = noodle_bar(tmp_path, purchases=purchases, stock=count(counted, Beef=2))
+    assert any("Beef" in each.text for each in concerns(study(app)) if each.kind == "low_stock") == is_told

@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from PySide6.QtCore import QDate
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDateEdit
 
+from storelens.analysis.ordering.settings import load_ordering
 from storelens.dates.period import Period
 from storelens_desktop import kit
 from storelens_desktop.pages.back_office.page import BackOfficePage
@@ -99,3 +102,18 @@ def test_a_shop_with_only_its_sales_types_its_way_to_an_order(make_ui, tmp_path)
         ui.click("Save")
     [row] = topic(ui.context.app, "reorder").table.rows
     assert (row["stock"], row["unit"], row["reorder_cost"]) == (30, "箱", 24 * row["order_quantity"])
+
+
+def test_an_undone_delivery_opens_its_order_again(orders):
+    app = orders.context.app
+    beef = by(topic(app, "reorder"), "item")["Beef"]["reorder_units"]
+    orders.click("Mark as ordered", orders.all(SupplierCard)[0])
+    app.today = lambda: TODAY + timedelta(1)
+    orders.context.notify("data")
+    orders.settle()
+    orders.click_cell(orders.all(kit.RowList)[0].view, 0, "It has come")
+    orders.click("Save")
+    assert "It has come" not in orders.text()
+    orders.click("Undo")
+    assert "It has come" in orders.text()
+    assert [(order.item, order.quantity) for order in load_ordering(app.workspace).placed] == [("Beef", beef)]
