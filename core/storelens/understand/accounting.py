@@ -250,6 +250,7 @@ def _averaged(account: Account, word: Token) -> object:
     if word.kind == "statistic" and holds(account.beside(word, 1), "dimension:store") and account.says("than|compare"):
         return any("store" in each.over for each in account.all(Summary))
     means = any(each.statistic in ("mean", "median") for each in account.all(Summary) + account.all(Aggregate))
+    means = means or (word.text.lower() == "a day" and "day" in account.split_by and account.has("threshold"))
     per_unit = account.has("what_if", "total") or (word.kind == "per" and "order" in account.split_by)
     return (
         means
@@ -314,7 +315,11 @@ def _left_out(account: Account, word: Token) -> object:
         any(getattr(node, "exclude", False) for node in account.nodes)
         or account.has("threshold", "arithmetic")
         or account.compares
-        or (word.kind == "negation" and (last or account.says("yes_no")))
+        or (word.kind == "negation" and (last or account.says("yes_no|ask:long")))
+        or any(
+            each.kind == "period" and each.value.period.start > account.queries[0].period.end
+            for each in account.beside(word, 1) + account.beside(word, -1)
+        )
         or account.metrics & {"idle_days", "break_even", "gross_profit", "target_attainment"}
         or account.context.query
     )

@@ -12,10 +12,12 @@ from storelens.understand.context import Context, DoubtError
 from storelens.understand.discourse import clauses
 from storelens.understand.discourse.background import without_background
 from storelens.understand.discourse.corrections import corrected
+from storelens.understand.discourse.events import with_events_dated
 from storelens.understand.discourse.framing import opens_with_a_concern, without_afterthought, without_frame
 from storelens.understand.discourse.guards import refuse_lost_removals, refuse_owners
 from storelens.understand.discourse.no_figures import without_figures
 from storelens.understand.discourse.repeats import without_repeats
+from storelens.understand.discourse.restated import with_dates_settled
 from storelens.understand.discourse.scope import with_scope_first
 from storelens.understand.lexing.tokens import UNREADABLE, Tokens, holds
 from storelens.understand.loose_ends import LONG, has_a_loose_end, is_a_story, length_of
@@ -33,6 +35,7 @@ class _Read(NamedTuple):
 
 def read_sentence(question: str, tokens: Tokens, context: Context) -> list[Reading]:
     """Raises DoubtError unless every word is accounted for."""
+    tokens = with_dates_settled(with_events_dated(question, tokens, context), context)
     kept, background = without_background(tokens, context.calendar, follows=bool(context.query))
     (found, unsure), frame = _first_reading(question, kept, context)
     background = [*background, frame] if frame else background

@@ -56,7 +56,7 @@ def _sharing(parts: list[Tokens]) -> list[Tokens]:
     shared = []
     for part in parts:
         lent = [token for token in end if token.kind == "period" and not holds(part, "period|recent")]
-        if not holds(part, "all|other|it|dimension"):
+        if not holds(part, "all|other|it|dimension:store|dimension:city|dimension:region|dimension:product"):
             own = set(map(sort_of, part))
             names = (token for token in lead if token.kind == "name" and sort_of(token) not in own)
             lent += [token for token in names if is_a_place(token) or holds(part, OF_GOODS)]

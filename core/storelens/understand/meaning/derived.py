@@ -23,7 +23,7 @@ from storelens.metrics.query import (
     WhatIf,
     Window,
 )
-from storelens.metrics.trees import filled, found, rewritten
+from storelens.metrics.trees import dimensions_in, filled, found, rewritten
 from storelens.understand.context import DoubtError
 from storelens.understand.meaning.ask import ANALYSES, Ask
 from storelens.understand.meaning.figures import is_percent
@@ -33,6 +33,7 @@ from storelens.understand.syntax.rules import Scene
 from storelens.understand.times.dates import When
 
 _USUAL_DAYS = 28
+_NAMED = {"month", "quarter", "half"}
 _DAY_DIMENSIONS = (*CALENDAR_DIMENSIONS, "weekday")
 
 
@@ -65,9 +66,14 @@ def against_usual(ask: Ask, scene: Scene) -> Ask:
 def between_means(ask: Ask, scene: Scene) -> Ask:
     """本月日均比10月: a mean needs no equal number of days, so the named period counts whole, as 去年全年 does."""
     daily = (each == "daily_revenue" or (isinstance(each, Summary) and each.over == ("day",)) for each in ask.figures)
+    ratios = (getattr(scene.context.catalog.metrics.get(str(each)), "is_ratio", False) for each in ask.figures)
     match ask.baselines:
+        case (When(parts=parts),) if ask.period and parts.keys() & _NAMED and not ask.intent and all(ratios):
+            if set(ask.groups).isdisjoint(CALENDAR_DIMENSIONS) and "target_attainment" not in ask.figures:
+                return replace(ask, period=ask.period.until(scene.context.all_time().end))
         case (When(period=Period() as before, parts=parts),) if ask.period and not (ask.groups or ask.intent):
-            if ask.period.end > scene.context.all_time().end and ("whole" in parts or all(daily)):
+            uneven = ask.period.end > scene.context.all_time().end or "day" in dimensions_in(ask.filters)
+            if uneven and ("whole" in parts or all(daily)):
                 sides = (Side(period=ask.period), Side(period=before))
                 whole = Period(start=min(before.start, ask.period.start), end=ask.period.end)
                 return replace(ask, period=whole, baselines=(), sides=sides, groups=(PART,), compared=(PART,))
@@ -109,7 +115,11 @@ def _daily_sum(figure: Figure, scene: Scene) -> str | None:
 
 def along_time(ask: Ask, scene: Scene) -> Ask:
     """A running total or a moving mean is taken along the grouped days, weeks or months."""
-    if scene.has("total:=runningtotal") and ask.period and set(ask.groups).isdisjoint(CALENDAR_DIMENSIONS):
+    if (
+        scene.has("total:=runningtotal|total:=running|total:=cumulative|total:=cumulatively")
+        and ask.period
+        and set(ask.groups).isdisjoint(CALENDAR_DIMENSIONS)
+    ):
         ask = ask.grouped("day" if ask.period.length <= 62 else "month")
     window, main = ask.along, "revenue" if ask.figures[0] == SOLD else ask.figures[0]
     if any(each in CALENDAR_DIMENSIONS for each in ask.groups) and (
@@ -122,6 +132,13 @@ def along_time(ask: Ask, scene: Scene) -> Ask:
         return ask
     along = window.replace(figure=main)
     tests = tuple(each.replace(metric=along) if isinstance(each, Threshold) else each for each in ask.tests)
+    match ask.baselines, ask.tests:
+        case (When(period=Period() as before),), (Threshold(metric=Change(), operator=">"),):  # 哪天超过去年全年
+            whole = Total(figure=Scoped(figure=main, period=before), over=ask.groups[-1:])
+            tests, ask = (
+                (Threshold(metric=along, operator=">", value=whole),),
+                replace(ask, baselines=()).showing(whole),
+            )
     first = (Pick("low", (along,), limit=1),) if tests and window.function == "running" else ()
     picks = tuple(replace(each, shown=(along,)) for each in ask.picks) or first
     return replace(ask, figures=(along, *ask.figures), tests=tests, picks=picks)
@@ -137,7 +154,7 @@ def _piles_up(ask: Ask, scene: Scene) -> bool:
                 ask.groups == ("day",)
                 and known
                 and known.additive
-                and not (ask.counted or scene.has("many|noun:plural"))
+                and not (ask.counted or scene.has("many|noun:plural|cue:latest|cue:stepped"))
             ):
                 best = Summary(statistic="max", figure=metric, over=("day",))
                 rows = scene.context.run(Query(metrics=(best,), period=ask.period, filters=ask.filters))
@@ -187,12 +204,15 @@ def between_members(ask: Ask, scene: Scene) -> Ask:
     if len(sides := _each_side(ask, main)) != 2 or set(ask.focus) & set(ask.compared):
         return ask
     gap = Arithmetic(operator="-", left=sides[0], right=sides[1])
-    rate = Arithmetic(operator="/", left=gap, right=sides[1])
+    rate, dated = Arithmetic(operator="/", left=gap, right=sides[1]), scene.has("cue:earliest|cue:latest")
     return replace(
         ask,
         figures=(gap, *sides),
         tests=rewritten(ask.tests, lambda node: (rate if node.rate else gap) if isinstance(node, Change) else node),
-        picks=tuple(replace(each, shown=(rate if each.aspect == "rate" else gap,), aspect="") for each in ask.picks),
+        picks=tuple(
+            each if dated else replace(each, shown=(rate if each.aspect == "rate" else gap,), aspect="")
+            for each in ask.picks
+        ),
         filters=tuple(each for each in ask.filters if each not in ask.kept(*ask.compared)),
         compared=(),
         sides=(),

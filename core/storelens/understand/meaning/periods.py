@@ -7,11 +7,11 @@ from storelens.dates import baselines
 from storelens.dates.period import Period
 from storelens.facts.schema import Kind
 from storelens.metrics.dimensions import CALENDAR_DIMENSIONS
-from storelens.metrics.query import Aggregate, Summary
+from storelens.metrics.query import Aggregate, Streak, Summary, Threshold
 from storelens.metrics.trees import found, nodes
 from storelens.understand.context import Context, DoubtError
 from storelens.understand.meaning.ask import Ask
-from storelens.understand.syntax.periods import UNITS_SHOWN
+from storelens.understand.syntax.periods import UNITS_SHOWN, whole_steps
 from storelens.understand.syntax.rules import Scene
 from storelens.understand.times.dates import When
 
@@ -27,8 +27,10 @@ _STEPS = {"week": 7, "month": 31, "quarter": 92}
 def with_period(ask: Ask, scene: Scene) -> Ask:
     context = scene.context
     today, period = context.calendar.today, ask.period
-    if ask.run and (not period or _is_too_short(period, ask.run, context)):
-        period = _run_up_to(period or (ask.ending.period if ask.ending else None), ask.run, context)
+    if ask.run:
+        period = whole_steps(period, ask.run[0], context) if period else None
+        if not period or _is_too_short(period, ask.run, context):
+            period = _run_up_to(period or (ask.ending.period if ask.ending else None), ask.run, context)
     elif ask.ending and ask.ending.period:
         end = ask.ending.period.end
         start = date(end.year, end.month if ask.ending.parts.keys() == {"day"} else 1, 1)
@@ -47,7 +49,28 @@ def with_period(ask: Ask, scene: Scene) -> Ask:
         period = Period(start=period.start, end=Period.of_month(period.end).end)  # It keeps its whole target.
     if ask.shift:
         period = baseline_of(ask.shift, period.until(today), ())
-    return _in_steps(replace(ask, period=period), period, context)
+    return _in_whole_steps(_in_steps(replace(ask, period=period), period, context), scene)
+
+
+def _in_whole_steps(ask: Ask, scene: Scene) -> Ask:
+    """A month that is not over would be the worst, fall short of any limit, and end any run."""
+    assert ask.period
+    context, known = scene.context, scene.context.catalog.metrics.get(str(ask.figures[0]))
+    runs = [each.over[0] for each in found(ask.figures, Summary) if isinstance(each.figure, Streak)]
+    low = any(pick.direction in ("low", "worst") and not pick.aspect for pick in ask.picks)
+    low = low or any(each.operator[0] == "<" and each.value != 0 for each in found(ask.tests, Threshold))
+    sums = not known or known.additive or known.id in _MONTHLY
+    picked = ask.focus if low and sums and not (ask.baselines or scene.has("cue:earliest|total:running")) else ()
+    unit = next(
+        (each for each in (*runs, *(ask.groups if scene.has("cue:whole_steps") else picked)) if each in _STEPS), ""
+    )
+    whole = whole_steps(ask.period, unit, context) if unit else ask.period
+    if count := ask.when and ask.when.parts.get(f"back_{unit}s"):
+        whole = _run_up_to(None, (unit, count), context)
+    if whole == ask.period or (not runs and context.calendar.unit(unit, 0, whole.start).end == whole.end):
+        return ask
+    note = context.locale.tr(f"understand.whole_{unit}s")
+    return replace(ask, period=whole, notes=(*ask.notes, note) if whole.end < ask.period.end else ask.notes)
 
 
 def _is_too_short(period: Period, run: tuple[str, int], context: Context) -> bool:
@@ -77,7 +100,8 @@ def _default(ask: Ask, scene: Scene) -> Period:
     if (
         {"year", "cohort"} & set(ask.groups)
         or scene.has("cue:earliest|cue:latest")
-        or (scene.has("total:running") and ask.tests and "day" in ask.focus)
+        or (scene.has("total|cue:reached") and ask.tests and "day" in ask.focus)
+        or any(each.over != ("day",) for each in found(ask.figures, Summary) if isinstance(each.figure, Streak))
         or "days_away" in used
         or any(map(is_a_date, used))
     ):
@@ -90,7 +114,7 @@ def _default(ask: Ask, scene: Scene) -> Period:
         return Period.ending(today + timedelta(7), 7)
     if wanted == "latest" or (kind == "stock" and not wanted and not set(ask.groups) & set(CALENDAR_DIMENSIONS)):
         return Period.of_day(last)
-    if unit := _unit_implied(ask):
+    if unit := "year" if scene.has("cue:so_far") else _unit_implied(ask):
         return calendar.unit(unit, 0, last)
     if unit := next((each for each in ask.groups if each in UNITS_SHOWN), ""):
         return Period(start=calendar.unit(unit, 1 - UNITS_SHOWN[unit], last).start, end=last)
@@ -147,6 +171,14 @@ def baseline_of(wanted: str | When, period: Period, groups: tuple[str, ...]) -> 
         unit = next((each for each in ("year", "month", "week") if wanted.parts == {f"{each}s": -1}), "")
         if unit and period.unit != unit and (period.length < wanted.period.length or unit in groups):
             return baseline_of(unit, period, groups)
+        years = period.start.year - wanted.period.start.year
+        if (
+            wanted.parts.keys() == {"year"}
+            and period.unit != "year"
+            and years > 0
+            and period.end.year == period.start.year
+        ):
+            return baselines.months_earlier(period, 12 * years)  # July to November against 2025
         if wanted.period == period:  # November against last November
             return baselines.year_earlier(period) if wanted.parts.keys() & _YEARLY else baselines.previous(period)
         return wanted.period

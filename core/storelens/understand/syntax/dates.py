@@ -29,6 +29,20 @@ def no_year(scene: Scene, date: Phrase) -> Result:
     return Made("number", int(digits)) if digits.isdigit() and (not near or "," in scene.text(date)) else None
 
 
+@NUMBERS.on("en period ~filler:=on period")
+def same_a_year_before(_: Scene, first: Phrase, second: Phrase) -> Result:
+    """November on November, or October on September"""
+    if first.value.parts.keys() != second.value.parts.keys():
+        return None
+    return [first, Made("than"), Made("earlier", "year") if first.value.period == second.value.period else second]
+
+
+@NUMBERS.on("en period:-range &period <<change|more &!than|compare")
+def changed_from(scene: Scene, date: Phrase) -> Result:
+    """How much did October's margin drop from September?"""
+    return [Made("than"), date] if scene.text(date).lower().startswith("from ") else None
+
+
 @RULES.on("number number? period")
 def months_by_number(scene: Scene, first: Phrase, second: Phrase | None, last: Phrase) -> Result:
     """8 9 10三个月"""
@@ -99,12 +113,6 @@ def part_of_period(scene: Scene, wide: Phrase, narrow: Phrase) -> Result:
     if exact.period and exact.period.start in whole and exact.period.end in whole:
         return Made("when", exact)
     return Made("when", when) if when.until and (when.period.start in whole or when.period.end in whole) else None
-
-
-@RULES.on("when:-weekdays ... comma when:-weekdays >edge|stop &!than|compare|share|most|which|streak")
-def spelled_out_afterwards(scene: Scene, wide: Phrase, _: Phrase, narrow: Phrase) -> Result:
-    """10月下半月的营业额，16号到31号"""
-    return part_of_period(scene, wide, narrow)
 
 
 @RULES.on("when:-weekdays >!than|compare|and|range &when &!negation")

@@ -43,6 +43,7 @@ _MOST_RIVALS = 8
 
 def _grammar() -> Rules:
     rules = Rules([*dates.NUMBERS, *books.RULES])
+    rules += streaks.EARLY
     rules.idioms("words")
     for tight in (dates.RULES, amounts.RULES, names.RULES, periods.RULES, references.RULES, topics.RULES):
         rules += tight

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from storelens.dates.period import Period
 from storelens.metrics.query import Filter, Side
-from storelens.understand.context import DoubtError
+from storelens.understand.context import Context, DoubtError
 from storelens.understand.lexing.phrases import listed
 from storelens.understand.syntax.phrases import Deed, Made, Noun, Phrase, Where, where
 from storelens.understand.syntax.rules import Result, Rules, Scene
@@ -20,6 +20,15 @@ _TESTING = "limit|verb:miss|verb:lose|verb:attain"
 _COMPARING = "than|compare|more|change|which|why|most|poor"
 
 
+def whole_steps(period: Period, unit: str, context: Context) -> Period:
+    """Without the weeks or months at its ends that it, or the data, holds only a part of."""
+    calendar, ever = context.calendar, context.all_time()
+    start, end = max(period.start, ever.start), min(period.end, ever.end)
+    start = calendar.unit(unit, 1, start - timedelta(1)).start
+    end = calendar.unit(unit, -1, end + timedelta(1)).end
+    return Period(start=start, end=end) if start <= end and (start, end) != (period.start, period.end) else period
+
+
 @RULES.on("when noun:time:sized:plain")
 def restated_length(scene: Scene, date: Phrase, length: Phrase) -> Result:
     """上周七天 only says how long the period is, and 去年四个季度分别 what it is split into."""
@@ -30,41 +39,17 @@ def restated_length(scene: Scene, date: Phrase, length: Phrase) -> Result:
     return [date, Made("noun", Noun(unit))] if split else [date]
 
 
-@RULES.on("event afterwards &than|compare|when")
-def cause_of_a_comparison(scene: Scene, *_: Phrase) -> Result:
-    """In 涨价以后，7月比6月, the periods say all there is to it."""
-    return [] if len(scene.find("when:-weekdays")) > 1 else None
-
-
-@RULES.on("when ... event afterwards:=前后 each? noun:time:sized:plain?")
-def before_and_after(scene: Scene, date: Phrase, *rest: Phrase | None) -> Result:
-    """9月1号涨价前后 sets as many days from then against those before: 30, unless the question says."""
-    start, length = date.value.period.start, rest[-1]
-    days = round(length.value.size * _DAYS_IN.get(length.value.dimension, 365)) if length else 30
-    if start > (last := scene.context.all_time().end) or days > 4000:
-        return None
-    after = Period(start=start, end=min(start + timedelta(days - 1), last))
-    return [Made("when", When(after)), Made("against", When(Period.ending(start - timedelta(1), after.length)))]
-
-
-@RULES.on("event afterwards:=前后 each? noun:time:sized:plain? ... when change?")
-def dated_event(scene: Scene, *phrases: Phrase | None) -> Result:
-    """涨价前后各30天，9月1号涨的"""
-    assert phrases[4]
-    return before_and_after(scene, phrases[4], phrases[3])
-
-
-@RULES.on("when event afterwards", "when ever:since")
-def since(scene: Scene, date: Phrase, *_: Phrase) -> Result:
-    """7月开业到现在, 9月1号涨价以后"""
-    start, context = date.value.period.start, scene.context
-    last = context.all_time().end if _[0].kind == "event" else context.calendar.today
-    return Made("when", When(Period(start=start, end=max(start, last)), {}, {"days": 0}))
-
-
 @RULES.on("ever")
 def all_time(scene: Scene, _: Phrase) -> Result:
     return [] if scene.has("when:-weekdays") else Made("when", When(scene.context.all_time()))
+
+
+@RULES.on("exclude when &when|noun:month|dimension:month", "when exclude &when|noun:month|dimension:month")
+def without_this_month(scene: Scene, *words: Phrase) -> Result:
+    """哪个月最差，不算这个月"""
+    span = next(each.value.period for each in words if each.kind == "when")
+    unfinished = span.unit == "month" and scene.context.calendar.today in span
+    return Made("cue", "whole_steps") if unfinished and scene.has("noun:month|dimension:month") else None
 
 
 @RULES.on("until when between?", "range when between")
@@ -157,7 +142,7 @@ def against_the_other_days(scene: Scene, date: Phrase, _: Phrase, host: Phrase |
     return [Made("where", Where(sides)), Made("cue", "comparing")]
 
 
-@RULES.on("when:range &change|compare &!when|trend|dimension:day|dimension:week|streak|against|earlier")
+@RULES.on("when:range &change|compare &!when|trend|dimension:day|dimension:week|streak|against|earlier|cue:run")
 def opposed_ends(scene: Scene, date: Phrase) -> Result:
     """从9月到10月涨了多少 sets the two ends of its range against each other."""
     when, unit = date.value, chain_of(date.value.parts)[-1].removesuffix("s")
@@ -168,7 +153,7 @@ def opposed_ends(scene: Scene, date: Phrase) -> Result:
     # Over a longer range, a change with no direction is a trend.
     moved = scene.has("change" if adjacent or scene.has("fast") else "change:up|change:down")
     spelled_out = adjacent or scene.english or scene.text(date)[0] not in "0123456789"
-    if scene.has("metric:target|metric:attainment") and not moved:
+    if scene.has("metric:target|metric:attainment|fig:target|fig:target_attainment") and not scene.has("change"):
         return None  # What is compared is the target.
     if first != last and spelled_out and (moved or (scene.has("compare") and not scene.has("where|dimension|noun"))):
         return [Made("when", When(last)), Made("against", When(first))]

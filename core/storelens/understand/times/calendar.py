@@ -96,7 +96,9 @@ def _holiday(_: Calendar, year: Period, holiday: str, parts: Parts) -> Period | 
     run = rule.get("official") and ("days_off" in parts or (rule.get("long") and parts.get("whole") != "day"))
     if lunar_day and (first := holiday_period(holiday, year.start.year)):
         return _days(first.start, 15)
-    return holiday_period(holiday + DAYS_OFF if run else holiday, year.start.year)
+    days = holiday_period(holiday + DAYS_OFF if run else holiday, year.start.year)
+    # 国庆七天 are seven, also in a year that had eight days off.
+    return _days(days.start, parts["days_off"]) if days and 1 < parts.get("days_off", 0) < days.length else days
 
 
 def _slice(period: Period, count: int, index: int) -> Period:

@@ -36,7 +36,7 @@ class When:
             "weekdays": self.weekdays,
             "workweek": "workweek" in self.parts,
             "holiday": "holiday" in self.parts,
-            "counted": "first" in self.parts,
+            "counted": self.parts.keys() & {"first", "last"},
             "rolling": self.step,
             "range": self.parts and self.until,
             "last_unit": self.parts in ({"years": -1}, {"months": -1}, {"weeks": -1}),

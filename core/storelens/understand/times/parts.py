@@ -87,6 +87,8 @@ def completed(parts: Parts) -> Parts | None:
     # 前三季度 is what accounts call January to September.
     if len(chain) == 1 and chain[0].startswith("first_") and parts != {"first_quarters": 3}:
         return {chain[0].replace("first", "back"): parts[chain[0]], "first": 1} if len(parts) == 1 else None
+    if parts.keys() == {"last_days"}:
+        return {"back_days": parts["last_days"], "last": 1}
     return parts if chain and _nested(chain, parts) and _qualifiers_fit(chain, parts) else None
 
 

@@ -1,0 +1,133 @@
+"""Periods that lean on an earlier one: by spelling it out, by giving its length, or by leaving its month unsaid."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from storelens.dates.period import Period
+from storelens.metrics.query import Filter, Query
+from storelens.understand.context import Context
+from storelens.understand.lexing.names import promotion_columns
+from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
+from storelens.understand.times.calendar import NARROWERS, Calendar
+from storelens.understand.times.dates import When, when_of
+from storelens.understand.times.parts import chain_of, completed, inheriting, is_anchored
+
+_BREAK = "comma|stop|gap"
+_DAYS = [("unit", "things"), ("dimension", "day")]
+_SILENT = "filler|gloss|follow:particle|only"
+# No promotion that is named together with its dates runs for longer.
+_LONGEST_OFFER = 21
+
+
+def with_dates_settled(tokens: Tokens, context: Context) -> Tokens:
+    tokens = _with_offers_dated([replace(token) for token in tokens], context)
+    dates = [each for each in tokens if each.kind == "period" and each.value.period and not each.value.weekdays]
+    for at, later in enumerate(dates):
+        for earlier in (each for each in dates[:at] if each in tokens):
+            if exact := _spelled_out(earlier, later, tokens, context.calendar):
+                earlier.value, tokens = exact, _without(later, tokens)
+                break
+        else:
+            hosts = [each.value for each in dates[:at] if each in tokens]
+            ranked = holds(tokens[: tokens.index(later)], "most|sort") and "counted" in later.value.tags  # 最高的前三天
+            later.value = _within(later.value, hosts[-1], context.calendar) if hosts and not ranked else later.value
+    return _without_lengths(tokens, context)
+
+
+def _spelled_out(wide: Token, narrow: Token, tokens: Tokens, calendar: Calendar) -> When | None:
+    """11月上旬，即1日到10日; "this summer (June to August)"; 夏天卖了多少，5月到9月."""
+    words = [token for token in tokens if not matches(token, _SILENT)]
+    first, last = words.index(wide), words.index(narrow)
+    beside = all(matches(token, f"{_BREAK}|number|unit|dimension:day") for token in words[first + 1 : last])
+    alone = matches(words[last - 1], "comma") and all(matches(each, _BREAK) for each in words[last + 1 : last + 2])
+    listed = (holds(tokens, "apart|follow:correct") or last == first + 1) and not narrow.value.until
+    if not (beside or alone) or listed or holds(words[first - 1 : first], "exclude|widen") or not narrow.value.parts:
+        return None
+    whole, when = wide.value.period, narrow.value
+    if not is_anchored(when.parts):
+        when = _within(when, wide.value, calendar)
+        again = (
+            when_of(calendar, when.parts, when.until, after=day) for day in (whole.start, whole.start - timedelta(92))
+        )
+        when = next((each for each in again if each.period and _shared_days(whole, each.period)), when)
+    elif not when.until and when.period != whole:
+        return None  # 今年，上个月，本周
+    own, shared = when.period, _shared_days(whole, when.period)
+    if (own.start, own.end) == (whole.start, whole.end):
+        return wide.value  # type: ignore[no-any-return]
+    if 2 * shared >= max(own.length, whole.length) and when.until:
+        return when  # type: ignore[no-any-return]
+    part = holds(tokens, "share|than|compare|which") and 4 * shared < whole.length and not when.until
+    return when if shared == own.length and not (part or (holds(tokens, "share") and whole.unit)) else None
+
+
+def _shared_days(one: Period, other: Period) -> int:
+    return max((min(one.end, other.end) - max(one.start, other.start)).days + 1, 0)
+
+
+def _within(when: When, host: When, calendar: Calendar) -> When:
+    """After 10月1到7号, 8号到月底 is in October too."""
+    assert host.period
+    if is_anchored(when.parts) and not when.parts.keys() & {"first", "last"}:
+        return when
+    parts = dict(when.parts)
+    if end := next((each for each in ("first", "last") if each in parts), None):
+        parts = {f"{end}_days": parts["back_days"]} if "back_days" in parts else {}
+    start = host.period.start
+    if not parts or NARROWERS[chain_of(parts)[0]][0] != "month" or host.period.end not in Period.of_month(start):
+        return when
+    if not host.parts.keys() & {"month", "months"} or (when.until and when.until.keys() & {"month", "months"}):
+        return when
+    found = when_of(
+        calendar, completed(inheriting(parts, {"year": start.year, "month": start.month})) or parts, when.until
+    )
+    return found if found.period else when
+
+
+def _without(date: Token, tokens: Tokens) -> Tokens:
+    """It takes along the comma and the "that is" before it."""
+    at = tokens.index(date)
+    start = at
+    while start and matches(tokens[start - 1], f"{_BREAK}|gloss|only|filler:"):
+        start -= 1
+    return [*tokens[:start], *tokens[at + 1 :]]
+
+
+def _without_lengths(tokens: Tokens, context: Context) -> Tokens:
+    """The 三天 of 比前一周同样三天 and of 18到20号那三天 only says again how long the period is."""
+    dates = [each.value.period for each in tokens if each.kind == "period" and each.value.period]
+    words = [token for token in tokens if not matches(token, f"{_SILENT}|follow|it|comma")]
+    for at, before in enumerate(words):
+        length = words[at + 1 : at + 4]
+        restates = before.kind == "earlier" or (before.kind == "period" and not holds(tokens, "apart|each|which|most"))
+        if restates and _days_in(length) in (each.length for each in dates):
+            return [each for each in tokens if not before.end <= each.start < length[-1].end]
+    return tokens
+
+
+def _days_in(words: Tokens) -> int | None:
+    return int(words[0].value) if [(each.kind, each.value) for each in words[1:]] == _DAYS else None
+
+
+def _with_offers_dated(tokens: Tokens, context: Context) -> Tokens:
+    """周年庆那三天 and 周年庆8月18到20号 mean all that was sold on those days, and not only what was on offer."""
+    columns = promotion_columns(context.catalog)
+    words = [token for token in tokens if not matches(token, f"{_SILENT}|it|comma")]
+    for at, name in enumerate(words):
+        if name.kind != "name" or name.value[0].dimension not in columns:
+            continue
+        beside = [each.value for each in words[max(at - 1, 0) : at + 2] if each.kind == "period" and each.value.period]
+        if any(each.until and each.period.length <= _LONGEST_OFFER for each in beside):
+            return [token for token in tokens if token is not name]
+        if size := _days_in(words[at + 1 : at + 4]):
+            rows = Filter(dimension=name.value[0].dimension, values=name.value[0].members)
+            span = beside[0].period if beside else context.all_time()
+            found = context.run(Query(metrics=("revenue",), period=span, filters=(rows,), group_by=("day",)))
+            days = sorted(date.fromisoformat(str(row["day"])) for row in found)[-size - 1 :]
+            run = [day for day in days if (days[-1] - day).days <= size]
+            if len(run) == size and (run[-1] - run[0]).days < size:
+                when = When(
+                    Period(start=run[0], end=run[-1]), {"month": run[0].month, "day": run[0].day}, {"day": run[-1].day}
+                )
+                return [replace(each, kind="period", value=when) if each is name else each for each in tokens]
+    return tokens
