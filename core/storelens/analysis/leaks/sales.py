@@ -1,6 +1,6 @@
 """A window's sales in memory, by store, day, channel, goods and part of the day."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -16,6 +16,8 @@ from storelens.analysis.scoring import Array
 Segment = tuple[tuple[str, int], ...]
 # The dimensions by which segments are formed.
 Family = tuple[str, ...]
+# For some rows, the cell in which each is summed.
+_Cells = Callable[[slice], Codes]
 
 COUNT, REVENUE, DISCOUNT = range(3)
 _NAMED = ("store", "channel", "category", "product")
@@ -24,7 +26,7 @@ _HOURS = (0, 11, 14, 17, 21, 24)
 _PART_OF_DAY = np.append(np.digitize(range(24), _HOURS) - 1, -1).astype(np.int8)
 # A file that has only amounts is counted as if its median row were so many sales.
 _SALES_A_TOTAL = 100
-_ROWS_A_BUCKET = 16
+_ROWS_A_BUCKET, _ROWS_AT_ONCE = 16, 2**16
 # A product that no store has sold for so long is withdrawn, or out of season.
 WITHDRAWN_DAYS = 14
 
@@ -50,13 +52,13 @@ class Sales:
         keys += ["coalesce(hour(time), -1)::TINYINT AS hour"] if catalog.has_time else []
         is_itemised = catalog.grain == "line" and (catalog.has_time or catalog.has("sales", "order_no"))
         has_units = catalog.has("sales", "units")
-        count = "1" if is_itemised else "greatest(units, 0)" if has_units else "revenue"
+        count = "1::TINYINT" if is_itemised else "greatest(units, 0)" if has_units else "revenue"
         rows = window.rows("sales", *names, "time", "revenue", "discount", "units", "sold")
         amounts = {"count": f"if(sold, {count}, 0)", "revenue": "revenue"}
         amounts |= {"discount": "discount"} if catalog.has("sales", "discount") else {}
         selected = ", ".join([*keys, *(f"coalesce({sql}, 0) AS {name}" for name, sql in amounts.items())])
         found = catalog.snapshot.execute(f"SELECT t::SMALLINT AS t, {selected} FROM {rows} {joins}").fetchnumpy()
-        values = tuple(np.asarray(found.pop(name), dtype=float) for name in amounts)
+        values = tuple(np.asarray(found.pop(name)) for name in amounts)
         if not (is_itemised or has_units) and values[COUNT].any():
             values[COUNT][:] *= _SALES_A_TOTAL / np.median(values[COUNT][values[COUNT] > 0])
         codes = {name: np.asarray(column) for name, column in found.items()}
@@ -97,7 +99,9 @@ class Sales:
         """Daily sums of the rows named in each of these dimensions: a file without products says nothing of them."""
         if family not in self._totals:
             self._totals[family] = (
-                self.total(()) - self._unnamed(family).total(()) if family else self._sums(self.days, self.length)
+                self.total(()) - self._unnamed(family).total(())
+                if family
+                else self._sums(self.days.__getitem__, self.length)
             )
         return self._totals[family]
 
@@ -107,46 +111,60 @@ class Sales:
 
     def counts(self, family: Family, fewest: float) -> tuple[Codes, Array, Array]:
         """Of the family's segments that have so many sales: their codes, daily counts and whole revenue."""
-        shape = [
-            len(self.names[name]) + 1 | 1 for name in family
-        ]  # Odd, so that the low bits of a key are a fair hash.
-        keys: Codes = self.codes[family[0]] + np.int64(1)
-        for name, size in zip(family[1:], shape[1:], strict=True):
-            keys *= size
-            keys += self.codes[name] + 1
-        days, counts, revenue = self.days, self.values[COUNT], self.values[REVENUE]
-        if prod(shape) <= len(keys):
+        # Odd, so that the low bits of a key are a fair hash.
+        shape = [len(self.names[name]) + 1 | 1 for name in family]
+
+        def keys(rows: slice | Codes) -> Codes:
+            key: Codes = self.codes[family[0]][rows] + np.int64(1)
+            for name, size in zip(family[1:], shape[1:], strict=True):
+                key *= size
+                key += self.codes[name][rows] + 1
+            return key
+
+        sales = self
+        places: _Cells = keys
+        if prod(shape) <= len(self.days):
             known = np.arange(prod(shape))
         else:  # Most products rarely sell in any one store, and a hash rules those out without a sort.
-            buckets = keys & (1 << (len(keys) // _ROWS_A_BUCKET).bit_length()) - 1
-            rows = np.flatnonzero((np.bincount(buckets, counts) >= fewest)[buckets])
-            (known, keys), days = np.unique(keys[rows], return_inverse=True), days[rows]
-            counts, revenue = counts[rows], revenue[rows]
+            last = (1 << (len(self.days) // _ROWS_A_BUCKET).bit_length()) - 1
+            is_full = self._sums(lambda rows: keys(rows) & last, last + 1, [COUNT])[0] >= fewest
+            kept = np.flatnonzero(np.concatenate([is_full[keys(rows) & last] for rows in self._runs()]))
+            known, inverse = np.unique(keys(kept), return_inverse=True)
+            sales, places = self._part(kept), inverse.__getitem__
         codes = np.array(np.unravel_index(known, shape)).T - 1
-        is_kept = (np.bincount(keys, counts, len(known)) >= fewest) & (codes >= 0).all(axis=1)
-        # All the others are summed in a first row, which is dropped.
-        cells = (is_kept.cumsum() * is_kept * self.length)[keys] + days
-        daily = np.bincount(cells, counts, (int(is_kept.sum()) + 1) * self.length).reshape(-1, self.length)
-        stakes = np.bincount(keys, revenue, len(known))[is_kept]
-        return codes[is_kept], daily[1:].astype(float, copy=False), stakes.astype(float, copy=False)
+        counts, revenue = sales._sums(places, len(known), [COUNT, REVENUE])
+        is_kept = (counts >= fewest) & (codes >= 0).all(axis=1)
+        # All the others are summed in a first column, which is dropped.
+        columns, width = is_kept.cumsum() * is_kept, np.int64(is_kept.sum() + 1)
+        [daily] = sales._sums(
+            lambda rows: sales.days[rows] * width + columns[places(rows)], self.length * width, [COUNT]
+        )
+        return codes[is_kept], daily.reshape(self.length, -1).T[1:], revenue[is_kept]
 
     def where(self, segment: Segment) -> dict[str, str]:
         return {name: self.names[name][code] for name, code in segment}
 
     @cached_property
-    def _cells(self) -> Codes:
-        return self.codes["store"] * np.int64(self.length) + self.days
-
-    @cached_property
     def _by_store(self) -> Array:
         stores = len(self.names["store"])
-        return self._sums(self._cells, stores * self.length).reshape(-1, stores, self.length).swapaxes(0, 1)
+        sums = self._sums(
+            lambda rows: self.codes["store"][rows] * np.int64(self.length) + self.days[rows], stores * self.length
+        )
+        return sums.reshape(-1, stores, self.length).swapaxes(0, 1)
 
-    def _sums(self, cells: Codes, size: int) -> Array:
-        sums = np.zeros((DISCOUNT + 1, size))
-        for place, values in enumerate(self.values):
-            sums[place] = np.bincount(cells, values, size)
+    def _sums(self, cells: _Cells, size: int | np.int64, places: Sequence[int] = (COUNT, REVENUE, DISCOUNT)) -> Array:
+        """A row for each of these values, with its sum in each cell."""
+        sums = np.zeros((len(places), size))
+        for rows in self._runs():
+            at = cells(rows)
+            for own, place in zip(sums, places, strict=True):
+                if place < len(self.values):
+                    np.add.at(own, at, self.values[place][rows].astype(float, copy=False))
         return sums
+
+    def _runs(self) -> list[slice]:
+        """What is worked out for a run of rows stays in the processor's cache, and takes no fresh memory."""
+        return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(self.days) + 1, _ROWS_AT_ONCE)]
 
     def _unnamed(self, family: Family) -> "Sales":
         return self._part(np.flatnonzero(np.any([self.codes[name] < 0 for name in family], axis=0)))
@@ -158,7 +176,7 @@ class Sales:
     def _blank(self, days_of_stores: Mask) -> None:
         """Leave out the days that cannot be judged."""
         if days_of_stores.any():
-            rows = np.flatnonzero(days_of_stores.ravel()[self._cells])
+            rows = np.flatnonzero(days_of_stores[self.codes["store"], self.days])
             for values in self.values:
                 values[rows] = 0
 

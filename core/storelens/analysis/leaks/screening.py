@@ -1,7 +1,9 @@
 """Screens the daily series of all stores at once, so that only the few that may have fallen are studied one by one."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from math import log
 from typing import NamedTuple
 
@@ -14,7 +16,7 @@ from storelens.analysis.leaks.window import Codes, Run, Window
 from storelens.analysis.scoring import Array, share_evidence
 
 _FEWEST_SALES = 40
-_SERIES_AT_ONCE = 2000
+_SERIES_AT_ONCE, _FAMILIES_AT_ONCE = 2000, 2
 # The part of its hurdle that a rough score must reach.
 _SHORTLISTED = 0.75
 # The part of its sales that the rough tests suppose a slump to leave.
@@ -31,20 +33,26 @@ class Suspect(NamedTuple):
     tests: float
 
 
-def suspects(window: Window, sales: Sales, families: Sequence[Family]) -> Iterator[Suspect]:
+def suspects(window: Window, sales: Sales, families: Sequence[Family]) -> list[Suspect]:
     """The segments whose share may have fallen. A family that begins with `store` is of shares within each store."""
-    for family in families:
-        inner = tuple(name for name in family if name != "store")
-        if all(name in sales.codes and len(sales.names[name]) > 1 for name in inner):
-            window.study.job.check()
-            codes, own, revenue = sales.counts(family, _FEWEST_SALES)
-            totals = sales.by_store(inner)[:, COUNT]
-            if family == inner:
-                totals, places = totals.sum(axis=0, keepdims=True), np.zeros(len(codes), dtype=np.int64)
-            else:
-                places = codes[:, 0]
-            for row, run, tests in _screen(window, own, totals, places, revenue):
-                yield Suspect(tuple(zip(family, codes[row].tolist(), strict=True)), run, tests)
+    # Nearly all the time goes on passes over the lines, during which numpy lets other threads run.
+    with ThreadPoolExecutor(_FAMILIES_AT_ONCE) as pool:
+        return [each for found in pool.map(partial(_suspects_in, window, sales), families) for each in found]
+
+
+def _suspects_in(window: Window, sales: Sales, family: Family) -> list[Suspect]:
+    inner = tuple(name for name in family if name != "store")
+    if not all(name in sales.codes and len(sales.names[name]) > 1 for name in inner):
+        return []
+    window.study.job.check()
+    codes, own, revenue = sales.counts(family, _FEWEST_SALES)
+    totals = sales.by_store(inner)[:, COUNT]
+    if family == inner:
+        totals, places = totals.sum(axis=0, keepdims=True), np.zeros(len(codes), dtype=np.int64)
+    else:
+        places = codes[:, 0]
+    found = _screen(window, own, totals, places, revenue)
+    return [Suspect(tuple(zip(family, codes[row].tolist(), strict=True)), run, tests) for row, run, tests in found]
 
 
 def suspect_stores(window: Window, own: Array, others: Array) -> Iterator[Suspect]:
