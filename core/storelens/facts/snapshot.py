@@ -34,7 +34,7 @@ from storelens.workspace.workspace import Workspace
 
 # A rollup is read twice as fast from memory, but loading it costs as much as reading a month of it this many times.
 _USES_BEFORE_LOADING = 30
-# Either is about 150 MB. A longer rollup stays on disk, and so do earlier orders.
+# Either is about 50 MB. A longer rollup stays on disk, and so do earlier orders.
 _MOST_ROWS_IN_MEMORY, _MOST_ORDERS_IN_MEMORY = 1_300_000, 2_000_000
 # No other thread runs while rows become Python objects, the window's included.
 _ROWS_AT_ONCE = 5000
@@ -185,7 +185,7 @@ class Snapshot:
             key = rollup.chief_key
             names = self.define("TYPE", f"{view}_names", lambda: f"ENUM ({distinct(key, view)})")
             select = f"SELECT * REPLACE ({key}::{names} AS {key}) FROM {view}"
-            relation = self.define("TABLE", f"{view}_loaded", lambda: select)
+            relation = self._keep(f"{view}_loaded", select)
         for each in self.rollups:
             if each.source is rollup and each not in WRITTEN:
                 self._loaded[each] = self.define(
@@ -200,7 +200,16 @@ class Snapshot:
         self._first_days[ORDER_VALUES] = first or date.min
         rows = f"SELECT {', '.join(sorted(ORDER_VALUES.columns))} FROM {view} WHERE day >= '{first or date.min}'"
         select = ORDER_VALUES.select(rows) if self._has_split_orders else rows
-        self._loaded[ORDER_VALUES] = self.define("TABLE", "sales_orders_loaded", lambda: select)
+        self._loaded[ORDER_VALUES] = self._keep("sales_orders_loaded", select)
+
+    def _keep(self, name: str, select: str) -> str:
+        """A compressed table is a third of the size, and as quick. In a database of its own, it waits for no reader."""
+        with self._lock:
+            if name not in self._created:
+                self.execute(f"ATTACH OR REPLACE ':memory:' AS {name} (COMPRESS)")
+                self.execute(f"CREATE TABLE {name}.rows AS {select}; CHECKPOINT {name}")
+                self._created.add(name)
+        return f"{name}.rows"
 
     def _view(self, kind: Kind, rollup: Rollup | None) -> str:
         name = f"{kind}_{rollup.name if rollup else 'lines'}"
