@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from storelens.answers.reading import Reading
@@ -22,6 +23,7 @@ from storelens.understand.discourse.scope import with_scope_first
 from storelens.understand.lexing.tokens import UNREADABLE, Tokens, holds
 from storelens.understand.loose_ends import LONG, has_a_loose_end, is_a_story, length_of
 from storelens.understand.meaning.readings import readings
+from storelens.understand.steps.joining import in_steps
 from storelens.understand.syntax.parser import parse
 
 _MOST_QUESTIONS = 5
@@ -31,16 +33,19 @@ class _Read(NamedTuple):
     readings: list[Reading]
     # The user should confirm it first.
     unsure: bool = False
+    # Each of its steps was short enough to be sure of.
+    in_steps: bool = False
 
 
 def read_sentence(question: str, tokens: Tokens, context: Context) -> list[Reading]:
     """Raises DoubtError unless every word is accounted for."""
     tokens = with_dates_settled(with_events_dated(question, tokens, context), context)
     kept, background = without_background(tokens, context.calendar, follows=bool(context.query))
-    (found, unsure), frame = _first_reading(question, kept, context)
+    (found, unsure, stepped), frame = _first_reading(question, kept, context)
     background = [*background, frame] if frame else background
     refuse_lost_removals(question, tokens, found)
-    if (unsure or is_a_story([token for token in kept if token not in frame])) and all(each.query for each in found):
+    unsure = unsure or (not stepped and is_a_story([token for token in kept if token not in frame]))
+    if unsure and all(each.query for each in found):
         raise DoubtError("unsure", rivals=[found])
     spans = [(clause[0].start, clause[-1].end - (clause[-1].kind in ("comma", "stop"))) for clause in background]
     words = asking.quoted(question, spans, context.locale)
@@ -72,9 +77,21 @@ def _arrangements(question: str, tokens: Tokens) -> Iterator[tuple[Tokens, Token
 
 def _read_words(question: str, tokens: Tokens, context: Context) -> _Read:
     words = without_repeats(corrected(tokens))
+    with suppress(DoubtError):
+        short = partial(_read_short, question, replace(context, previous=None, rows=()))
+        if found := in_steps(words, context, short):
+            return _Read(found, in_steps=True)
     read = _read_either_way(question, words, context)
     refuse_lost_words(words, read.readings, context)
     return read
+
+
+def _read_short(question: str, context: Context, tokens: Tokens) -> list[Reading]:
+    read = _read_either_way(question, tokens, context)
+    refuse_lost_words(tokens, read.readings, context)
+    if read.unsure:
+        raise DoubtError("too_involved")
+    return read.readings
 
 
 def _read_either_way(question: str, tokens: Tokens, context: Context) -> _Read:

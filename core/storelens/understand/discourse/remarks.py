@@ -189,6 +189,8 @@ def restricts(clause: Tokens) -> bool:
     words, text = [token for token in clause if not matches(token, BREAK)], _text(clause)
     if not words or (holds(words, _RESTRICTION) and not re.search(patterns()["rhetoric"], text)):
         return True
+    if words[1:] and words[-2].text.endswith("的") and holds(words[-1:], "dimension:member|dimension:product"):
+        return not holds(words, UNKNOWN)  # 去年来过的会员
     if holds(words, "if") and holds(words, "number|verb:shut"):
         return True
     if holds(words, "most|top|bottom") and holds(words, "number|top|bottom|what") and holds(words, "dimension|name"):

@@ -104,6 +104,7 @@ def gathered(scene: Scene) -> Ask:
         raise DoubtError("not_followed", *stray)
     _refuse_unlisted_figures(scene)
     ask = Ask(notes=tuple(each.value for each in scene.find("note")))
+    ask = ask.narrowed(*(condition for each in scene.find("among") for condition in each.value))
     for phrase in scene.phrases:
         ask = _ADD[phrase.kind](ask, phrase, scene) if phrase.kind in _ADD else ask
     return ask

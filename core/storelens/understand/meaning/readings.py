@@ -109,11 +109,11 @@ def _built(ask: Ask, scene: Scene) -> list[Reading]:
             assumptions=tuple(dict.fromkeys(ask.notes)),
         )
         for listed in queries
-        for each in (_counted(listed, ask.focus[-1]) if ask.counted and not ask.topic else [listed])
+        for each in (counted(listed, ask.focus[-1]) if ask.counted and not ask.topic else [listed])
     ]
 
 
-def _counted(query: Query, dimension: str) -> list[Query]:
+def counted(query: Query, dimension: str) -> list[Query]:
     """How many, and then which, where they are few enough to list."""
     if query.ranking:
         return [query]

@@ -35,7 +35,7 @@ from storelens.understand.syntax.rules import Result, Rule, Rules, Scene
 # These never part two phrases. A pattern may ask for one, and the question as a whole knows which it holds.
 CUES = frozenset([
     "filler", "gap", "aside", "follow", "modal", "yes_no", "greeting", "total", "apart", "many", "fast", "afresh",
-    "recent", "cue", "note", "gloss", "in_unit",
+    "recent", "cue", "note", "gloss", "in_unit", "among",
 ])  # fmt: skip
 _MOST_STEPS = 600
 _MOST_RIVALS = 8
@@ -73,11 +73,9 @@ GRAMMAR = _grammar()
 def parse(question: str, tokens: Tokens, context: Context) -> list[Scene]:
     """The phrases that are left when no rule applies: once, or for each way to read an ambiguous question."""
     phrases = [_leaf(token, at) for at, token in enumerate(tokens)]
-    words = [token.text for token in tokens if token.kind != "name" and token.text[0].isalpha()]
-    english = sum(not is_chinese(word[0]) for word in words) * 2 > len(words)
     cues = tuple(each for each in phrases if each.kind in CUES)
     others = tuple(each for each in phrases if each.kind not in CUES)
-    waiting = [Scene(question, english, context, others, cues, tuple(phrases))]
+    waiting = [Scene(question, is_english(tokens), context, others, cues, tuple(phrases))]
     parsed: list[Scene] = []
     for _ in range(_MOST_STEPS):
         scene = waiting.pop()
@@ -89,6 +87,11 @@ def parse(question: str, tokens: Tokens, context: Context) -> list[Scene]:
         if len(waiting) + len(parsed) > _MOST_RIVALS:
             break
     raise DoubtError("too_involved")
+
+
+def is_english(tokens: Tokens) -> bool:
+    words = [token.text for token in tokens if token.kind != "name" and token.text[0].isalpha()]
+    return sum(not is_chinese(word[0]) for word in words) * 2 > len(words)
 
 
 def _reductions(scene: Scene) -> Iterator[list[Scene]]:

@@ -1,0 +1,75 @@
+"""Tests on a stretch of tokens, and the tokens that are added to make a short question of it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from storelens.answers.reading import Reading
+from storelens.understand.lexing.phrases import listed
+from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
+
+# Reads one short question.
+Read = Callable[[Tokens], list[Reading]]
+
+BREAK = "comma|stop|gap"
+RANKING = "most|top|bottom|fraction|place"
+FIGURE = "metric|loose:revenue|order_value|measure:money|measure:units|verb:spend|verb:take|verb:earn"
+TEST = f"{RANKING}|over|bound|between|change|more|verb:lose|verb:earn|verb:attain|verb:miss|topic|streak"
+DEED = "verb:sell|verb:come|verb:order|verb:join|verb:refund|verb:void|verb:discount|including|only|negation"
+PADDING = f"filler|follow|modal|yes_no|many|it|and:still|{BREAK}"
+
+
+def word(kind: str, value: Any, place: Token) -> Token:
+    return Token(kind, value, place.start, place.end, place.text)
+
+
+def is_listed(token: Token, name: str) -> bool:
+    return token.text.lower().replace(" ", "") in listed("clauses", name)
+
+
+def says(tokens: Tokens, name: str) -> bool:
+    return any(is_listed(token, name) for token in tokens)
+
+
+def only(tokens: Tokens, pattern: str) -> Tokens:
+    return [token for token in tokens if matches(token, pattern)]
+
+
+def but(tokens: Tokens, pattern: str) -> Tokens:
+    return [token for token in tokens if not matches(token, pattern)]
+
+
+def less(tokens: Tokens, gone: Tokens) -> Tokens:
+    return [token for token in tokens if token not in gone]
+
+
+def is_a_period(token: Token) -> bool:
+    """The 2000 of 超过2000 is none, and neither is 周末."""
+    if token.kind != "period" or token.value.weekdays:
+        return False
+    return not (token.value.parts and token.text.replace(",", "").isdigit() and not token.text.startswith("202"))
+
+
+def periods(tokens: Tokens) -> Tokens:
+    return [token for token in tokens if is_a_period(token) or token.kind == "ever"]
+
+
+def is_goods(token: Token) -> bool:
+    return token.kind == "name" and token.value[0].dimension in ("product", "category", "brand")
+
+
+def denial(tokens: Tokens) -> Token | None:
+    """The word that denies a whole predicate. 没超过 and 没涨 are predicates of their own."""
+    for at, token in enumerate(tokens):
+        denies = matches(token, "negation|exclude:contain") or (token.kind == "exclude" and is_listed(token, "lacking"))
+        following = but(tokens[at + 1 :], "filler")[:1]
+        if denies and not holds(following, "over|change|more|verb:attain|verb:earn|verb:lose|poor"):
+            return token
+    return None
+
+
+def is_a_predicate(tokens: Tokens) -> bool:
+    """Whether the words say something of a noun. "Had crayfish" and 有啤酒 need no other verb."""
+    named = (at for at, token in enumerate(tokens) if token.kind == "name" and is_goods(token))
+    had = any(says(tokens[max(at - 2, 0) : at], "having") for at in named)
+    ranged = holds(tokens, "range") and len(only(tokens, "number")) > 1
+    return had or ranged or holds(tokens, f"{TEST}|{DEED}") or says(tokens, "buying") or bool(denial(tokens))
