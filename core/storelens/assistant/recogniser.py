@@ -27,7 +27,8 @@ def request(turn: Turn) -> Request:
     asked = question_in(turn)
     if remembered := request_in(turn.question):
         asked = ForMemory(remembered, asked)
-    return Errand(desks_for(text), asked) if is_errand(text) and not _supposes(turn) else asked
+    order = words("own_purpose").sub("", text) if isinstance(asked, Question) else text
+    return Errand(desks_for(text), asked) if is_errand(order) and not _supposes(turn) else asked
 
 
 def question_in(turn: Turn) -> Request:

@@ -40,7 +40,8 @@ _STANDS_FOR = {
     "unit_price": ("avg_price", "purchase_price", "expenses", "order_value"),
     "orders": ("refund_count", "void_count", "order_value"),
     "revenue": ("order_value", "expenses"),
-    "cost": ("expenses",),
+    "cost": ("expenses", "discount"),
+    "void_count": ("void_amount",),
     "target": ("pursued_target",),
 }
 # Parts of the names of the metrics that a verb may mean.
@@ -243,6 +244,13 @@ def _shared(account: Account, _: Token) -> object:
     return "percent" in account.shown or found(visible, Share) or found(visible, Arithmetic)
 
 
+@_of("change")
+def _part_of_a_change(account: Account, change: Token) -> object:
+    """How much of the growth came from one store is not that store's growth."""
+    before = account.tokens[: account.tokens.index(change)][-3:]
+    return not (holds(before, "filler:of") and holds(before, "ask|share") and not holds(before, "metric|loose"))
+
+
 @_of("statistic|per")
 def _averaged(account: Account, word: Token) -> object:
     if word.value == "median":
@@ -371,6 +379,7 @@ def _nonsense(account: Account) -> Iterator[object]:
     """What no question asks for, and so only a wrong parse gives."""
     yield any(each.left == each.right and each.operator in "/-" for each in account.all(Arithmetic))
     yield any(isinstance(each.figure, Summary) and each.figure.over == each.over for each in account.all(Summary))
+    yield any(isinstance(each.figure, Share) for each in account.all(Share))
     yield any(each.figure in _UNMOVED[each.changed] for each in account.all(WhatIf))
     yield (
         "break_even" in account.metrics

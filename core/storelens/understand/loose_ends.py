@@ -25,7 +25,7 @@ _LOOSE_ENDS = {
     "intent:advice &noun:picked|where:listed": 6,
     "fig:-share &noun:picked:-filter &!suppose|total|cue:both_ends": LONG + 2,
     "fig:share &noun:-each &where:-expense_type": LONG,
-    "fig:share &noun:each &where:-expense_type": LONG + 2,
+    "fig:share &noun:each &where:-expense_type:-listed": LONG + 2,
     "noun:plain:bare:-sized &fig &!cue:all|suppose|noun:picked": LONG,
     f"fig:-break_even:-daily_break_even &modal &!{_FORESEEN}": LONG + 1,
 }

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from storelens.answers.reading import Reading
+from storelens.metrics.query import PART, Among
 from storelens.understand import asking
 from storelens.understand.accounting import refuse_lost_words
 from storelens.understand.context import Context, DoubtError
@@ -17,10 +18,10 @@ from storelens.understand.discourse.events import with_events_dated
 from storelens.understand.discourse.framing import opens_with_a_concern, without_afterthought, without_frame
 from storelens.understand.discourse.guards import refuse_lost_removals, refuse_owners
 from storelens.understand.discourse.no_figures import without_figures
-from storelens.understand.discourse.repeats import without_repeats
 from storelens.understand.discourse.restated import with_dates_settled
+from storelens.understand.discourse.repeats import without_names_of_days, without_repeats
 from storelens.understand.discourse.scope import with_scope_first
-from storelens.understand.lexing.tokens import UNREADABLE, Tokens, holds
+from storelens.understand.lexing.tokens import UNREADABLE, Tokens, holds, matches
 from storelens.understand.loose_ends import LONG, has_a_loose_end, is_a_story, length_of
 from storelens.understand.meaning.readings import readings
 from storelens.understand.steps.joining import in_steps
@@ -76,7 +77,7 @@ def _arrangements(question: str, tokens: Tokens) -> Iterator[tuple[Tokens, Token
 
 
 def _read_words(question: str, tokens: Tokens, context: Context) -> _Read:
-    words = without_repeats(corrected(tokens))
+    words = without_repeats(without_names_of_days(corrected(tokens)))
     with suppress(DoubtError):
         short = partial(_read_short, question, replace(context, previous=None, rows=()))
         if found := in_steps(words, context, short):
@@ -113,9 +114,23 @@ def _read_either_way(question: str, tokens: Tokens, context: Context) -> _Read:
     for part in parts:
         # A later part follows the earlier one, whose rows are not known yet.
         own = replace(context, previous=found[-1], rows=()) if found else context
-        more = _read_part(question, part, own)
+        more = _where_the_winner_was(part, found[-1]) if found else None
+        more = more or _read_part(question, part, own)
         found, unsure = clauses.merged(found, more.readings), unsure or more.unsure
     return _Read(found, unsure)
+
+
+def _where_the_winner_was(tokens: Tokens, before: Reading) -> _Read | None:
+    """In 哪天退款最多，是哪家店的, the stores are those of that day."""
+    words, query = [each for each in tokens if not matches(each, "filler|many|stop|comma")], before.query
+    if [each.kind for each in words] != ["which", "dimension"] or not (query and query.ranking) or before.topic:
+        return None
+    ranking, dimension = query.ranking, str(words[1].value)
+    if ranking.limit != 1 or ranking.within or query.baseline or {dimension, PART} & set(query.group_by):
+        return None
+    winner = Among(dimensions=query.group_by, filters=query.filters, thresholds=query.thresholds, ranking=ranking)
+    split = query.replace(filters=(*query.filters, winner), group_by=(dimension,), thresholds=())
+    return _Read([before.replace(query=split.replace(ranking=ranking.replace(limit=None)))])
 
 
 def _read_part(question: str, tokens: Tokens, context: Context) -> _Read:

@@ -18,7 +18,7 @@ def without_figures(tokens: Tokens) -> Reading | None:
     placed = any(token.kind == "name" and token.value[0].dimension in STORE_DIMENSIONS for token in words)
     unknown = holds(words, UNKNOWN)
     a_store = any(word.kind in UNREADABLE and matches(after, "dimension:store") for word, after in pairwise(words))
-    if a_store or holds(words, "region|if"):
+    if a_store or holds(words, "region|if") or (placed and holds(words, "verb:sell|verb:take|verb:earn")):
         return None
     if holds(words, "knowledge") and not dated and (unknown or not holds(words, f"{_FIGURES}|exclude")):
         return Reading(intent="knowledge")

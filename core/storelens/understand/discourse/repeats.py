@@ -1,7 +1,9 @@
 """What a question says twice: the common part of two things that are listed, and a name that is restated."""
 
 from dataclasses import replace
+from itertools import pairwise
 
+from storelens.understand.lexing.names import is_a_promotion
 from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
 
 # What two listed things may differ in.
@@ -17,6 +19,21 @@ def without_repeats(tokens: Tokens) -> Tokens:
             listing = replace(link, kind="and", value="") if link.kind in ("comma", "gap") else link
             return without_repeats([listing if each is link else each for each in tokens if each not in twice])
     return tokens
+
+
+def without_names_of_days(tokens: Tokens) -> Tokens:
+    """周二会员日 is all of those Tuesdays, and not only the lines that had the promotion."""
+    names = [
+        name
+        for date, name in pairwise(token for token in tokens if token.kind != "filler")
+        if date.kind == "period" and (date.value.weekdays or (date.value.period and date.value.period.length == 1))
+        if name.kind == "name" and is_a_promotion(name.value[0].dimension) and name.text.lower().endswith(("日", "day"))
+    ]
+    return (
+        tokens
+        if holds(tokens, "verb:discount|metric:discount|more")
+        else [each for each in tokens if each not in names]
+    )
 
 
 def _said_twice(left: Tokens, right: Tokens) -> Tokens:

@@ -161,4 +161,9 @@ def header_words(header: str) -> set[str]:
 
 def promotion_columns(catalog: Catalog) -> list[str]:
     """A file's columns that name the promotion of a sale, and are empty where it had none."""
-    return [name for name in catalog.dimensions if "promotion" in header_words(name)]
+    return [name for name in catalog.dimensions if is_a_promotion(name)]
+
+
+@cache
+def is_a_promotion(header: str) -> bool:
+    return bool(header) and "promotion" in header_words(header)

@@ -57,6 +57,8 @@ class Ask:
     along: Window | None = None
     # What-ifs, each with `MAIN` for the figure that it changes.
     supposed: tuple[Figure, ...] = ()
+    # A named member is set against the "mean" of all, or that of the "others".
+    peers: str = ""
     same_store: bool = False
     intent: Intent | None = None
     topic: Topic | None = None
@@ -192,6 +194,8 @@ _ADD: dict[str, Callable[[Ask, Phrase, Scene], Ask]] = {
     "move": lambda ask, phrase, _: replace(ask.showing(*phrase.value.shown), moves=(*ask.moves, phrase.value)),
     "along": _along,
     "suppose": lambda ask, phrase, _: replace(ask, supposed=(*ask.supposed, phrase.value)),
+    "peers": lambda ask, phrase, _: replace(ask, peers=phrase.value),
+    "within": lambda ask, phrase, _: ask.grouped(phrase.value),
     "same_store": lambda ask, *_: replace(ask, same_store=True),
     "lift": lambda ask, phrase, _: replace(ask, lifted=ask.lifted | {phrase.value}),
     "topic": _topic,

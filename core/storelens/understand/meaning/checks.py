@@ -63,7 +63,8 @@ def _wants_more_months(test: Threshold, query: Query) -> bool:
 def _keeps_nothing(query: Query) -> bool:
     """No line is of two products."""
     named = [each for each in query.plain_filters if each.match == "equals" and not each.exclude]
-    if any(negated((each,)) in query.filters for each in query.filters):
+    absent = {each.dimension for each in query.plain_filters if each.match == "present" and each.exclude}
+    if any(negated((each,)) in query.filters for each in query.filters) or absent & {each.dimension for each in named}:
         return True
     return any(a.dimension == b.dimension and set(a.values).isdisjoint(b.values) for a in named for b in named)
 

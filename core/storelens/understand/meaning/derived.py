@@ -34,6 +34,7 @@ from storelens.understand.times.dates import When
 
 _USUAL_DAYS = 28
 _NAMED = {"month", "quarter", "half"}
+_OUTLAYS = ("cost", "expenses", "discount", "refunds", "purchases", "waste", "labour_cost", "platform_fees")
 _DAY_DIMENSIONS = (*CALENDAR_DIMENSIONS, "weekday")
 
 
@@ -87,10 +88,13 @@ def over_trading_days(ask: Ask, scene: Scene) -> Ask:
     )
     over = tuple(dict.fromkeys((*narrowing, *(each for each in ask.groups if each in (*PRODUCT_DIMENSIONS, "hour")))))
     sums = {each: summed for each in ask.figures if (summed := _daily_sum(each, scene))}
-    if not (over and sums and ask.period) or ask.topic or ask.sides or "expense_type" in over:
+    by_days = all(name in _DAY_DIMENSIONS for side in ask.sides for each in side.filters for name in each.dimensions)
+    if not (over and sums and ask.period and by_days) or ask.topic or "expense_type" in over:
         return ask
     days = Total(figure="trading_days", over=over)
-    counted = Query(metrics=("trading_days", days), period=ask.period, filters=ask.filters, group_by=ask.groups)
+    counted = Query(
+        metrics=("trading_days", days), period=ask.period, filters=ask.filters, group_by=ask.groups, sides=ask.sides
+    )
     if all(len({row[key] for key in row if key not in ask.groups}) == 1 for row in scene.context.run(counted)):
         return ask
     meant = {each: Arithmetic(operator="/", left=summed, right=days) for each, summed in sums.items()}
@@ -101,6 +105,25 @@ def over_trading_days(ask: Ask, scene: Scene) -> Ask:
     picks = tuple(replace(each, shown=replaced(each.shown)) for each in ask.picks)
     notes = (*ask.notes, scene.context.locale.tr("understand.unsold_days"))
     return replace(ask, figures=(*meant.values(), *ask.figures), tests=replaced(ask.tests), picks=picks, notes=notes)
+
+
+def over_whole_weeks(ask: Ask, scene: Scene) -> Ask:
+    """The last four weeks touch five calendar ones, whose mean is too low. A week is seven of the period's days."""
+    period = ask.period and ask.period.until(scene.context.all_time().end)
+    if not period or "week" in ask.groups or ask.baselines or ask.sides or period.length < 7:
+        return ask
+    if scene.context.calendar.unit("week", 0, period.start).start == period.start and not period.length % 7:
+        return ask
+
+    def weekly(node: Any) -> Any:
+        match node:
+            case Summary(statistic="mean", figure=str(metric), over=("week",), thresholds=()):
+                known = scene.context.catalog.metrics.get(metric)
+                if known and known.additive:
+                    return Arithmetic(operator="/", left=metric, right=round(period.length / 7, 6))
+        return node
+
+    return replace(ask, figures=rewritten(ask.figures, weekly))
 
 
 def _daily_sum(figure: Figure, scene: Scene) -> str | None:
@@ -260,6 +283,17 @@ def _each_side(ask: Ask, figure: Figure) -> tuple[Scoped, ...]:
         Side(filters=(each.replace(values=(value,)),)) for each in ask.kept(*ask.compared) for value in each.values
     )
     return tuple(Scoped(figure=figure, filters=each.filters, period=each.period) for each in ask.sides or named)
+
+
+def with_sum(ask: Ask, scene: Scene) -> Ask:
+    """推广费加上优惠一共多少"""
+    known = [scene.context.catalog.metrics.get(str(each)) for each in ask.figures]
+    linked = any("plus" in word.tags or "adding" in word.tags for word in scene.words)
+    if len(known) != 2 or ask.continues or not (scene.has("total:sum") or (linked and scene.has("total"))):
+        return ask
+    if not all(each and each.id in _OUTLAYS for each in known):
+        return ask
+    return replace(ask, figures=(Arithmetic(operator="+", left=ask.figures[0], right=ask.figures[1]), *ask.figures))
 
 
 def with_gap(ask: Ask, scene: Scene) -> Ask:

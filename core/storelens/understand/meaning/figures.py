@@ -28,7 +28,8 @@ def ranking_of(pick: Pick, main: Figure, dimension: str, context: Context) -> Ra
     own = pick.shown[0] if pick.shown else usual_figure(context) if pick.usual else main
     figure = filled(own, {MAIN: main, SOLD: sold})
     figure = "order_value" if dimension == "order" and figure == "revenue" else figure
-    known = context.catalog.metrics.get(figure) if isinstance(figure, str) else None
+    measured = base_of(figure) if getattr(figure, "operator", "/") == "/" else figure
+    known = context.catalog.metrics.get(measured) if isinstance(measured, str) else None
     less_is_better = bool(known and known.good == "down") or (isinstance(figure, Rank) and not pick.aspect)
     descending = {"high": True, "low": False, "best": not less_is_better, "worst": less_is_better}[pick.direction]
     if pick.aspect:

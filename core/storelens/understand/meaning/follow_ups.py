@@ -15,12 +15,13 @@ from storelens.metrics.query import (
     Filter,
     Query,
     Ranking,
+    Scoped,
     Share,
     Side,
     Summary,
     Threshold,
 )
-from storelens.metrics.trees import filled, found, nodes
+from storelens.metrics.trees import filled, found, nodes, rewritten
 from storelens.understand.context import DoubtError, family
 from storelens.understand.lexing.topics import Topic
 from storelens.understand.meaning.ask import ANALYSES, Ask
@@ -45,6 +46,7 @@ def followed(ask: Ask, scene: Scene) -> Ask:
     # 广州店客单价多少 keeps the time and the place, but not the shape of the last table.
     narrowed = any(not getattr(each, "exclude", False) for each in ask.filters)
     reshaped = bool(_names_a_figure(ask) and (narrowed or ask.groups)) and not scene.has("follow|cue:only")
+    reshaped = reshaped and (scene.has("cue:asks") or not scene.has("cue:costs"))
     ask = _with_winner(replace(ask, continues=True), scene, query)
     ask = _with_filters(_with_period(ask, scene, query), scene, query)
     if not reshaped:
@@ -317,6 +319,11 @@ def _with_figures(ask: Ask, scene: Scene, before: Reading, query: Query, *, resh
     earlier = filled(query.metrics, loose)
     if (ask.topic and ask.topic.words) or (ask.counted and ask.focus != query.group_by):
         return ask
+    named = [
+        each for each in found(earlier, Scoped) if each.filters[:1] and each.filters[0].dimensions == ("expense_type",)
+    ]
+    if ask.figures == ("expenses",) and ask.kept("expense_type") and len(named) == 1 and not scene.has("cue:asks"):
+        return replace(ask, figures=rewritten(earlier, lambda node: "expenses" if node == named[0] else node))  # 人工呢
     if not ask.figures:
         regrouped = set(ask.groups) != set(query.group_by)
         plain = tuple(

@@ -8,6 +8,7 @@ from storelens.metrics.dimensions import CALENDAR_DIMENSIONS
 from storelens.metrics.query import (
     PART,
     Arithmetic,
+    Figure,
     Query,
     Ranking,
     Share,
@@ -25,13 +26,16 @@ from storelens.understand.meaning.derived import (
     between_means,
     between_members,
     over_trading_days,
+    over_whole_weeks,
     supposed,
     with_gap,
+    with_sum,
 )
 from storelens.understand.meaning.figures import ranking_of
 from storelens.understand.meaning.follow_ups import followed
 from storelens.understand.meaning.goods import in_own_tables, of_goods, unit_of
 from storelens.understand.meaning.implied import for_analysis, with_change, with_figure, with_rows
+from storelens.understand.meaning.peers import against_peers
 from storelens.understand.meaning.periods import baseline_of, with_period
 from storelens.understand.meaning.selections import selected
 from storelens.understand.meaning.stand_ins import resolved
@@ -65,9 +69,15 @@ def readings(scene: Scene) -> list[Reading]:
         at_this_pace,
         as_ratio,
         with_gap,
+        with_sum,
+        against_peers,
+        resolved,
+        in_own_tables,
+        over_trading_days,
+        over_whole_weeks,
     ):
         ask = step(ask, scene)
-    built = _built(over_trading_days(in_own_tables(resolved(ask, scene), scene), scene), scene)
+    built = _built(ask, scene)
     for reading in built:
         check(reading, scene)
     if empty and built[0].query == scene.context.query and not scene.has("cue:comparing"):
@@ -94,7 +104,9 @@ def _built(ask: Ask, scene: Scene) -> list[Reading]:
         query.replace(baseline=baseline, ranking=ranking)
         for baseline, ranking in product(dict.fromkeys(against or [None]), dict.fromkeys(ranked or [None]))
     ]
-    if scene.has("cue:both_ends") and scene.has("cue:gap") and len(ask.groups) == 1:  # 最高和最低差多少
+    if scene.has("cue:both_ends") and scene.has("cue:gap"):  # 最高和最低差多少
+        if len(ask.groups) > 1 or any(pick.nth for pick in ask.picks):
+            raise DoubtError("too_involved")
         high, low = (Summary(statistic=each, figure=ask.figures[0], over=ask.groups) for each in _ENDS)
         queries.insert(
             0, query.replace(metrics=(Arithmetic(operator="-", left=high, right=low), high, low), group_by=())
@@ -109,18 +121,32 @@ def _built(ask: Ask, scene: Scene) -> list[Reading]:
             assumptions=tuple(dict.fromkeys(ask.notes)),
         )
         for listed in queries
-        for each in (counted(listed, ask.focus[-1]) if ask.counted and not ask.topic else [listed])
+        for each in (
+            counted(listed, ask.focus[-1], _totals(listed, scene)) if ask.counted and not ask.topic else [listed]
+        )
     ]
 
 
-def counted(query: Query, dimension: str) -> list[Query]:
+def _totals(query: Query, scene: Scene) -> tuple[Figure, ...]:
+    """有几单，一共多少钱 also asks for the sum over those that are counted."""
+    counts = [each.last for each in scene.find("noun:count|noun:picked")]
+    later = [each for each in scene.find("cue:break") if counts and each.first > counts[0]]
+    asked = [each for each in scene.find("fig") if later and each.last >= later[0].first]
+    money = (
+        each for each in query.metrics if each in ("revenue", "order_value", "refunds", "gross_profit", "discount")
+    )
+    return tuple(money)[:1] if asked and scene.has("cue:how_much") and query.thresholds else ()
+
+
+def counted(query: Query, dimension: str, totals: tuple[Figure, ...] = ()) -> list[Query]:
     """How many, and then which, where they are few enough to list."""
     if query.ranking:
         return [query]
     if query.metrics == ("idle_days",):
         return [query.replace(group_by=query.group_by[:-1]), query]
     groups = tuple(each for each in query.group_by if each != dimension)
-    count = query.replace(metrics=(count_of(dimension, query.thresholds),), group_by=groups, thresholds=())
+    sums = (Summary(statistic="sum", figure=each, over=(dimension,), thresholds=query.thresholds) for each in totals)
+    count = query.replace(metrics=(count_of(dimension, query.thresholds), *sums), group_by=groups, thresholds=())
     picked = query.thresholds or any(each.kind == "among" for each in query.filters)
     return [count, query] if picked and not groups and dimension not in ("order", "member") else [count]
 

@@ -21,7 +21,7 @@ from storelens.understand.context import DoubtError, family
 from storelens.understand.lexing.names import promotion_columns
 from storelens.understand.meaning.ask import ANALYSES, Ask
 from storelens.understand.meaning.deeds import with_deeds
-from storelens.understand.meaning.figures import ranking_of, usual_figure
+from storelens.understand.meaning.figures import is_ratio, ranking_of, usual_figure
 from storelens.understand.meaning.mentions import are_so_many, mentioned
 from storelens.understand.meaning.subjects import with_dimension
 from storelens.understand.syntax.conditions import union, with_any
@@ -176,7 +176,7 @@ def _picked_from(ask: Ask, phrase: Phrase, scene: Scene, *, free: bool) -> Ask:
     if (noun.role == "count" or occurred) and not (noun.restricted or ask.topic or ask.intent):
         had = (each for each in ask.figures if each not in _ANY_SALE)  # 有多少天发生过退款
         tests = tuple(Threshold(metric=each, operator=">", value=0) for each in had)
-        if any(not isinstance(each.metric, str) for each in tests if isinstance(each, Threshold)):
+        if any(not isinstance(each, str) or is_ratio(each, scene) for each in ask.figures):
             raise DoubtError("not_followed", phrase)
     if scene.has("cue:earliest|cue:latest") and tests and not picks:  # 第一次超过9000是哪天
         way = "low" if scene.has("cue:earliest") else "high"

@@ -54,6 +54,8 @@ def _likeliest(noun: Noun, ask: Ask, scene: Scene) -> str:
         and each[-1] in (*TIME_DIMENSIONS, "store")
     ):
         return "staff"
+    if each and scene.has("cue:which|cue:what") and "expenses" in figures and "expense_type" not in each:
+        return "expense_type"  # 各店哪一项最大
     if each:
         return "product" if goods and cut and "product" not in each and not ask.kept("product") else each[-1]
     afresh = ask.period and figures

@@ -55,6 +55,8 @@ def _begins_another(done: Tokens, rest: Tokens, *, english: bool) -> bool:
         return is_a_predicate(rest) and not (of_one_figure or (in_a_list and (english or token.text != "、")))
     if denial(rest[:2]) is token:
         return not holds(last, "unit|bound|dimension") or holds(done, "verb|metric|loose")
+    if english and is_listed(token, "relative"):
+        return bool(ahead) and is_a_place(ahead[0])
     if english:
         whole = holds(last, "period|name|unit|number|bound|measure:times|verb:refund")
         had = is_listed(token, "having") or is_listed(token, "being") or matches(token, "follow:again")

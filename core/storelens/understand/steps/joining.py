@@ -36,7 +36,12 @@ from storelens.understand.syntax.parser import is_english
 from storelens.understand.syntax.phrases import BASE, Fig
 from storelens.understand.times.dates import When
 
-_NOT_IN_STEPS = "if|why|advice|improve|anomaly|knowledge|how|retention|cue:what_else|ungroup|afresh"
+_NOT_IN_STEPS = "if|why|advice|improve|anomaly|knowledge:noun|how|retention|cue:what_else|ungroup|afresh"
+_OTHER_WORDS = {
+    "member": "measure:people|loose:customers",
+    "order": "measure:orders|loose:orders",
+    "staff": "measure:people",
+}
 
 
 def in_steps(tokens: Tokens, context: Context, read: Read) -> list[Reading] | None:
@@ -120,9 +125,9 @@ class _Steps:
             sold = holds(words[at - 1 : at], "verb") and self.dimension not in ("member", "order")
             if token.kind == "which" and same and (token.value != "who" or self.dimension in ("member", "staff")):
                 return [token, *following]
-            if matches(token, "count|ask:") and same and not (of_a_figure or sold):
-                if token.kind == "count" or nouns or not holds(words[:at], "verb|metric|loose|statistic|per"):
-                    return [token, *following]
+            counts = token.kind == "count" or nouns or not holds(words[:at], "verb|metric|loose|statistic|per")
+            if matches(token, "count|ask:") and same and counts and not (of_a_figure or sold):
+                return [token, *following]
         return []
 
     def _members(self, found: list[Predicate], groups: Tokens, *, count: bool, among: bool) -> list[Reading]:
@@ -299,12 +304,7 @@ def _weight(predicate: Predicate) -> tuple[bool, ...]:
 
 def _names(tokens: Tokens, dimension: str) -> bool:
     """Whether the noun is another word for members of the dimension."""
-    others = {
-        "member": "measure:people|loose:customers",
-        "order": "measure:orders|loose:orders",
-        "staff": "measure:people",
-    }
-    return holds(tokens[:1], f"dimension:{dimension}|{others.get(dimension, 'edge')}")
+    return holds(tokens[:1], f"dimension:{dimension}|{_OTHER_WORDS.get(dimension, '')}")
 
 
 def _groups(tokens: Tokens) -> Tokens:

@@ -31,7 +31,7 @@ _KINDS = {"discount": "discounted", "join": "new"}
 # These only say that there was a sale.
 _A_SALE = (
     "verb:sell|verb:come|verb:order|verb:take|verb:spend|verb:open|including|loose|measure|only|and:plus|which:who"
-    "|dimension:product|metric:units|metric:revenue|metric:orders|total|recent|afterwards|nothing_else"
+    "|other|dimension:product|dimension:store|metric:units|metric:revenue|metric:orders|total|recent|afterwards|nothing_else"
 )
 
 

@@ -9,6 +9,7 @@ from storelens.understand.steps.words import (
     FIGURE,
     RANKING,
     but,
+    denial,
     is_a_period,
     is_a_predicate,
     is_goods,
@@ -34,6 +35,16 @@ class Subject(NamedTuple):
 
 
 def subject_of(tokens: Tokens, *, english: bool) -> Subject | None:
+    if (
+        english
+        and says(tokens[:4], "any_goods")
+        and holds(tokens, "verb:sell")
+        and denial(tokens)
+        and not holds(tokens, "dimension")
+    ):
+        at = next(at for at, token in enumerate(tokens) if is_listed(token, "any_goods"))
+        noun = [word("dimension", "product", tokens[at])]
+        return Subject("product", noun, tokens[at + 1 :], [word("which", "", tokens[at])], [])
     for at, token in enumerate(tokens):
         if (dimension := _dimension_of(token)) and (
             found := _english(tokens, at, dimension) if english else _chinese(tokens, at, dimension)
@@ -98,7 +109,14 @@ def _chinese(tokens: Tokens, at: int, dimension: str) -> Subject | None:
         return found if is_a_predicate(said) else None
     before = _questions_in(lead)
     said = less(lead, before)
-    joined = bool(lead) and (lead[-1].text.endswith("的") or (start < at and holds(lead[-1:], RANKING)))
+    by = but(after, "filler|comma|gap")[:2]
+    if holds(said, RANKING) and holds(by[:1], "each:by") and holds(by[1:], f"{FIGURE}|loose"):  # （按金额）
+        said, after = [*said, *by], less(after, by)
+    joined = (
+        bool(lead)
+        and not holds(lead[-1:], "other")
+        and (lead[-1].text.endswith("的") or (start < at and holds(lead[-1:], RANKING)))
+    )
     if joined and is_a_predicate(said) and (tokens[at].kind != "name" or holds(said, RANKING)):
         return Subject(dimension, noun, [*said, *own], before, after)
     if dimension == "member" and periods(said) and not is_a_predicate(said) and _comes_back(after):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from storelens.metrics.dimensions import STORE_DIMENSIONS
 from storelens.metrics.query import Among, AnyOf, Condition, Filter, NumberFilter, Scoped, Side, Summary, Total
 from storelens.understand.context import DoubtError, family
+from storelens.understand.lexing.names import promotion_columns
 from storelens.understand.syntax.phrases import MAIN, ROWS, Either, Limit, Made, Noun, Phrase, Where, where
 from storelens.understand.syntax.rules import Result, Rules, Scene
 
@@ -52,8 +53,12 @@ def negated(conditions: tuple[Condition, ...]) -> Condition:
 
 
 @RULES.on("sales_of")
-def kind_of_sale(_: Scene, kind: Phrase) -> Result:
-    return where(_KINDS[kind.value])
+def kind_of_sale(scene: Scene, kind: Phrase) -> Result:
+    """Where no column names the promotions, a discount is the mark of one."""
+    if kind.value in _KINDS:
+        return where(_KINDS[kind.value])
+    promoted = next(map(with_any, promotion_columns(scene.context.catalog)), DISCOUNTED)
+    return where(promoted if kind.value == "promoted" else negated((promoted,)))
 
 
 @RULES.on("exclude:tight where")
@@ -114,6 +119,10 @@ def listed(scene: Scene, first: Phrase, *rest: Phrase) -> Result:
             return None if "without" in second.tags else [first, where(*_without(second.value))]
         return None
     options = (*first.value.options, *second.value.options)
+    if "order" in dimensions:  # Beside whole orders with no discount stand whole orders with one.
+        options = tuple(
+            Side(filters=(_KINDS["discounted_orders"],)) if each.filters == (DISCOUNTED,) else each for each in options
+        )
     if len(dimensions) > 1 and dimensions <= set(STORE_DIMENSIONS):
         options = tuple(_as_stores(scene, option) for option in options)
     added = link and (link.value == "plus" or (link.value == "or" and not scene.has("which|more|most|compare")))
@@ -223,6 +232,15 @@ def the_whole(_: Scene, word: Phrase) -> Result:
     return Made("rival", whole) if word.kind == "than" else Made("limit", Limit(((word.value, whole),)))
 
 
+@RULES.on("where:weekday:kept .... than|compare|and other @where:weekday:kept")
+def against_the_other_weekdays(_: Scene, own: Phrase, __: Phrase, ___: Phrase, days: Phrase) -> Result:
+    """周二比其他工作日"""
+    (named,), (others,) = union(own.value.options), union(days.value.options)
+    rest = tuple(each for each in _values(days.value) if each not in _values(own.value))
+    sides = (Side(filters=(named,)), Side(filters=(others.replace(values=rest),)))
+    return [Made("where", Where(sides)), Made("cue", "comparing")] if rest else None
+
+
 @RULES.on("other all? noun:plain?", "<than|and|compare all noun:plain &than|compare")
 def the_others(scene: Scene, other: Phrase, *rest: Phrase | None) -> Result:
     """其他店 are those that this question, or else the one before, did not name."""
@@ -278,6 +296,7 @@ def _counterpart(scene: Scene, rows: Phrase) -> Phrase | None:
     "where:kept:-listed .... than|compare|over|negation|and where:kept >!share",
     "where:kept:member .... than|compare|over|and where:without:member >!share",
     "where:kept ... where:kept &!share",
+    "where:kept:promotion .... than|compare|and|comma where:without:promotion &!share",
     "where:kept .... where:kept &cue:ratio &!share",
 )
 def listed_apart(scene: Scene, first: Phrase, *rest: Phrase) -> Result:

@@ -27,6 +27,7 @@ _TOGETHER: dict[str, tuple[Figure, ...]] = {
     "break_even_gap": (Arithmetic(operator="-", left="break_even", right="revenue"), "break_even", "revenue"),
     "bought_of_visitors": ("conversion", "orders", "visitors"),
     "before_discounts": (Arithmetic(operator="+", left="revenue", right="discount"), "revenue", "discount"),
+    "outlay": (Arithmetic(operator="+", left="cost", right="expenses"), "cost", "expenses"),
     "before_refunds": (Arithmetic(operator="+", left="revenue", right="refunds"), "revenue", "refunds"),
     "price_spread": (Arithmetic(operator="-", left=_DEAREST, right=_CHEAPEST), _CHEAPEST, _DEAREST),
     "refunded_units": (Arithmetic(operator="-", left=0.0, right=Scoped(figure="units", filters=(REFUNDED,))),),
@@ -96,6 +97,8 @@ def metric(scene: Scene, word: Phrase) -> Result:
     """An everyday word for a figure that no file gives means its neighbour, and the answer says so."""
     catalog, locale, other = scene.context.catalog, scene.context.locale, _NEIGHBOURS.get(word.value)
     exact = other and key_of(scene.text(word)) in map(key_of, catalog.metrics[word.value].names)
+    if other == "guests" and not catalog.available(other) and scene.has("most|more") and "=客流" not in word.tags:
+        other = "orders"  # 哪个时段人最多
     if other and not exact and not catalog.available(word.value) and catalog.available(other):
         label = catalog.metrics[other].label(locale)
         return [fig(other), Made("note", locale.tr("understand.taken_as", word=scene.text(word), name=label))]
@@ -257,6 +260,15 @@ def averaged_apart(scene: Scene, average: Phrase, figure: Phrase) -> Result:
 @RULES.on("average &!fig")
 def average_alone(_: Scene, average: Phrase) -> Result:
     return fig(average_of(BASE, average.value))
+
+
+@WIDE.on("fig:scoped and|comma fig:orders|fig:units|fig:gross_profit|fig:revenue")
+def for_each_member_too(_: Scene, first: Phrase, __: Phrase, second: Phrase) -> Result:
+    """平均每人消费多少、来几次"""
+    own = first.value.figure
+    if own.filters != (MEMBERS,) or not isinstance(own.figure, Summary):
+        return None
+    return [first, fig(own.replace(figure=own.figure.replace(figure=second.value.figure)))]
 
 
 @WIDE.on("fig:summary|fig:daily_revenue and|comma fig:orders|fig:units|fig:visitors|fig:gross_profit|fig:revenue")

@@ -22,6 +22,12 @@ def goods_used(scene: Scene, *_: Phrase | None) -> Result:
     return None if scene.context.members("ingredient") or scene.has("topic") else Made("metric", "cost")
 
 
+@RULES.on("grouping dimension")
+def within_each(_: Scene, __: Phrase, word: Phrase) -> Result:
+    """比自己店的平均 sets each against the others of its store."""
+    return Made("within", word.value)
+
+
 @RULES.on("dimension")
 def noun(scene: Scene, word: Phrase) -> Result:
     dimension, known = word.value, scene.context.catalog.dimensions
@@ -59,13 +65,16 @@ def average_over(_: Scene, first: Phrase, *rest: Phrase) -> Result:
 
 
 @RULES.on(
-    "zh each:per noun:plain:bare ... statistic >!each|noun:one|per|average",
+    "zh each:per noun:plain:bare ... <!over|than statistic >!each|noun:one|per|average",
     "zh each noun:plain:bare:time statistic >!each|noun:one",
     "zh <!each noun:plain:bare:time:-sized ... statistic:median",
     "zh noun:plain:one:-time statistic",
 )
 def average_after(_: Scene, *phrases: Phrase) -> Result:
-    """每天平均"""
+    """每天平均. 按星期几平均 is each weekday's mean day, and 每个小时平均 each hour's."""
+    members = phrases[-2].value
+    if members.dimension == "weekday" or (members.dimension == "hour" and "=每" not in phrases[0].tags):
+        return [Made("noun", replace(members, role="each")), Made("average", Average(phrases[-1].value, ("day",)))]
     return Made("average", Average(phrases[-1].value, (phrases[-2].value.dimension,)))
 
 
@@ -81,6 +90,7 @@ def average_per(_: Scene, __: Phrase, members: Phrase) -> Result:
 
 @RULES.on("zh <verb:come noun:plain:bare:member >most:high|most:low &noun:which|which")
 @RULES.on("zh <verb|deed ~filler:de noun:plain:bare:-time:-order >most:high|most:low &noun:which|which")
+@RULES.on("en <more:high|more:low noun:plain:bare:plural:member &than|against|compare")
 @RULES.on("en <most:high|most:low noun:plain:bare:plural:-time:-order &noun:which|which|what &!cue:size")
 def most_members(scene: Scene, members: Phrase) -> Result:
     """Which channel had the most members? "The most items" are units, unless they are said to be different."""
@@ -112,7 +122,8 @@ def all_of_the_stores(scene: Scene, stores: Phrase) -> Result:
 def stores_of_a_city(scene: Scene, city: Phrase, stores: Phrase) -> Result:
     """上海两家合起来"""
     named = scene.context.stores_of("city", city.value.conditions[0].values)
-    return city if stores.value.size == len(named) and scene.has("total") and not scene.has("apart|each") else None
+    as_one = scene.has("total") or len(scene.find("where:city")) > 1
+    return city if stores.value.size == len(named) and as_one and not scene.has("apart|each") else None
 
 
 @RULES.on("statistic", "per")
@@ -167,7 +178,9 @@ def kind_of_goods(_: Scene, kind: Phrase, __: Phrase) -> Result:
 
 
 @RULES.on(
-    "zh each:-by|which:-who|what where:kept >!share", "en each:bare|which:-who where:kept:category >!noun|fig|metric"
+    "zh each:-by|which:-who|what where:kept >!share",
+    "en each:bare|which:-who where:kept:category >!noun|fig|metric",
+    "en which:-who where:kept:category ~filler:with",
 )
 def members_within(scene: Scene, mark: Phrase, rows: Phrase) -> Result:
     """每款咖啡 and 哪款奶茶 are by product, and 各外卖 by channel."""

@@ -22,6 +22,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from storelens.metrics.dimensions import PRODUCT_DIMENSIONS, STORE_DIMENSIONS, TIME_DIMENSIONS
 from storelens.metrics.query import Condition, Figure, Operand, Operator, Side, Statistic, Test
+from storelens.understand.lexing.names import is_a_promotion
 from storelens.understand.times.dates import When
 
 T = TypeVar("T")
@@ -35,7 +36,8 @@ ROWS = "?rows"
 
 def dimension_tags(dimension: str) -> set[str]:
     kinds = {"place": STORE_DIMENSIONS, "goods": PRODUCT_DIMENSIONS, "time": TIME_DIMENSIONS}
-    return {dimension, *(name for name, members in kinds.items() if dimension in members)}
+    promoted = ["promotion"] if is_a_promotion(dimension) else []
+    return {dimension, *promoted, *(name for name, members in kinds.items() if dimension in members)}
 
 
 @dataclass(frozen=True)

@@ -249,16 +249,23 @@ def moved_by(_: Scene, way: Phrase, __: Phrase | None, limit: Phrase) -> Result:
     return Made("test", Tests(tuple(tests), moving.shown))
 
 
-@RULES.on("limit and|comma? limit and|comma? limit? and|comma? limit? and|comma? limit? &fig:orders|noun:order|bands")
-def bands_of_orders(_: Scene, *phrases: Phrase | None) -> Result:
+@RULES.on(f"limit and|comma? limit{' and|comma? limit?' * 3} &fig:orders|noun:order|noun:member|bands")
+def bands_of_orders(scene: Scene, *phrases: Phrase | None) -> Result:
     """50以下、50到100、100以上. A number that ends one band and begins the next belongs to the next."""
     limits = [each.value for each in phrases if each and each.kind == "limit"]
     if any(each.unit not in ("", "money") for each in limits):
         return None
     starts = {value for each in limits for operator, value in each.bounds if operator == ">="}
-    return _bands(
-        [[("<" if way == "<=" and value in starts else way, value) for way, value in each.bounds] for each in limits]
-    )
+    bounds = [
+        [("<" if way == "<=" and value in starts else way, value) for way, value in each.bounds] for each in limits
+    ]
+    if scene.has("noun:member") and not scene.has("fig:orders|noun:order"):
+        return (
+            [*_bands(bounds, "member", "revenue"), Made("fig", Fig(("customers",)))]
+            if scene.has("cue:apart|apart")
+            else None
+        )
+    return _bands(bounds)
 
 
 @RULES.on("bands &!limit|where:order")
@@ -273,9 +280,9 @@ def usual_bands(scene: Scene, _: Phrase) -> Result:
     return _bands([[("<", edges[0])], *inner, [(">=", edges[-1])]])
 
 
-def _bands(bounds: Sequence[Sequence[tuple[Any, Any]]]) -> list[Made]:
-    tests = (_tests("order_value", Limit(tuple(each))) for each in bounds)
-    sides = (Side(filters=(Among(dimensions=("order",), thresholds=each),)) for each in tests)
+def _bands(bounds: Sequence[Sequence[tuple[Any, Any]]], unit: str = "order", figure: str = "order_value") -> list[Made]:
+    tests = (_tests(figure, Limit(tuple(each))) for each in bounds)
+    sides = (Side(filters=(Among(dimensions=(unit,), thresholds=each),)) for each in tests)
     return [Made("where", Where(tuple(sides))), Made("cue", "apart"), Made("cue", "bands")]
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import date
 
+from storelens.metrics import trees
 from storelens.metrics.dimensions import CALENDAR_DIMENSIONS
-from storelens.metrics.query import PART, Among, Filter, Query, Side
+from storelens.metrics.query import PART, Among, Arithmetic, Filter, Query, Rank, Side, Summary, Total
 from storelens.metrics.result import Row
 from storelens.understand.context import DoubtError, family
-from storelens.understand.syntax.phrases import Made, Phrase, Where, where
+from storelens.understand.syntax.phrases import Made, Phrase, Where, fig, where
 from storelens.understand.syntax.rules import Result, Rules, Scene
 from storelens.understand.times.dates import When
 
@@ -54,6 +55,12 @@ def row_by_place(scene: Scene, place: Phrase, *_: Phrase | None) -> Result:
     query, rows = scene.context.query, scene.context.rows
     if not (query and query.group_by):
         return None
+    if ranks := trees.found(query.metrics, Rank):  # After one store's place, 跟第一名差多少
+        own, over = ranks[0].figure, ranks[0].over
+        best = Total(figure=Summary(statistic="max", figure=own, over=over), over=over)
+        if place.kind == "bottom" or place.value != 1 or not scene.has("cue:gap|compare|than"):
+            return None
+        return fig(own, best, Arithmetic(operator="-", left=best, right=own))
     number = place.value * (-1 if place.kind == "bottom" else 1)
     if query.ranking and query.ranking.limit and (number < 0 or number > len(rows)):
         return None  # The last table was cut short before it.

@@ -126,7 +126,7 @@ def which_of_them(scene: Scene, members: Phrase, word: Phrase) -> Result:
     ):
         return None  # 最差的店，谁的业绩最高
     if "who" in word.tags and own.dimension == "order":
-        return [members, Made("noun", Noun("staff", "each"))]  # 最大的那一单是谁收的
+        return [members, Made("noun", Noun("staff", "which"))]  # 最大的那一单是谁收的
     if word.kind == "noun" and word.value.restricted:
         return None if own.restricted else Made("noun", replace(word.value, dimension=own.dimension))
     return Made(
@@ -159,6 +159,13 @@ def another_number(scene: Scene, number: Phrase) -> Result:
         case (Threshold(value=float()) as old,):
             return Made("test", Tests((old.replace(value=float(number.value.value)),)))
     return None
+
+
+@LAST.on("pick:open ... pick:bare:cut &!cue:both_ends")
+def length_afterwards(scene: Scene, picked: Phrase, cut: Phrase) -> Result:
+    """What sells best? Top 5"""
+    parted = any(picked.last < each.first < cut.first for each in scene.find("cue:break"))
+    return Made("pick", replace(picked.value, limit=cut.value.limit)) if parted and cut.value.limit else None
 
 
 @LAST.on("pick ... amount:things|amount:bare >edge")

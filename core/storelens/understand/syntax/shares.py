@@ -7,7 +7,7 @@ from storelens.metrics.query import Among, Arithmetic, Figure, Scoped, Share, Th
 from storelens.understand.context import family
 from storelens.understand.syntax.conditions import union
 from storelens.understand.syntax.figures import scoped
-from storelens.understand.syntax.phrases import BASE, MONEY, ROWS, SOLD, Made, Phrase, Tests, fig
+from storelens.understand.syntax.phrases import BASE, MONEY, ROWS, SOLD, Amount, Made, Phrase, Tests, fig, where
 from storelens.understand.syntax.rules import Result, Rules, Scene
 
 RULES = Rules()
@@ -15,6 +15,7 @@ RULES = Rules()
 WIDE = Rules()
 _COUNTS = {"order": "orders", "member": "customers"}
 _PART = "where:kept|where:without:-place"
+_SPENT = ("expenses", "cost", "discount", "refunds", "labour_cost", "purchases", "waste", "platform_fees")
 _ANY = (BASE, MONEY, SOLD)
 
 RULES.idioms("shares")
@@ -25,6 +26,12 @@ RULES.idioms("shares")
 def of_which(_: Scene, rows: Phrase, __: Phrase | None = None, figure: Phrase | None = None) -> Result:
     """果切的销售额里, 在城西区域里"""
     return [Made("where", replace(rows.value, whole=True)), *filter(None, [figure])]
+
+
+@RULES.on("zh fraction fig ~filler:de &noun:asked:goods|noun:goods")
+def making_up_the_first(scene: Scene, part: Phrase, figure: Phrase) -> Result:
+    """贡献前80%销售额的商品"""
+    return making_up(scene, part, None, replace(part, value=Amount(part.value / 100)), figure)
 
 
 @RULES.on("share:of|verb:take fig? amount:percent fig? &noun:asked")
@@ -46,6 +53,20 @@ def last_as_a_part(scene: Scene, _: Phrase, whole: Phrase) -> Result:
     return fig(Arithmetic(operator="/", left=own, right=_figure(whole)), own, _figure(whole))
 
 
+@RULES.on("share:bare .... fig:revenue .... @fig:-revenue:-sold:-orders:-units &!share:of &!divide|and")
+def spent_of_the_revenue(_: Scene, __: Phrase, whole: Phrase, part: Phrase) -> Result:
+    """What share of sales went on wages?"""
+    own = part.value.figure
+    return fig(Arithmetic(operator="/", left=own, right="revenue"), own, "revenue") if own in _SPENT else None
+
+
+@RULES.on("fig:expenses|fig:cost|fig:discount|fig:refunds .... comma @share:of fig:revenue share:bare?")
+def that_as_a_part(_: Scene, part: Phrase, *__: Phrase | None) -> Result:
+    """水电一共多少，占营业额几个点"""
+    own = part.value.figure
+    return fig(Arithmetic(operator="/", left=own, right="revenue"), own, "revenue")
+
+
 @RULES.on(f"{_PART}? fig? share:of when? where:kept? fig? share:bare?")
 def part_of_whole(scene: Scene, *phrases: Phrase | None) -> Result:
     """奶茶占饮品销售额的多少"""
@@ -53,6 +74,10 @@ def part_of_whole(scene: Scene, *phrases: Phrase | None) -> Result:
     assert word
     if not (part or own) and scene.has("deed|test|limit|pick|top|most|noun:picked") and not scene.has("noun:asked"):
         return None
+    earlier = scene.context.query.plain_filters if scene.context.query and whole and not part else ()
+    if finer := [each for each in earlier if whole and _is_finer(each.dimension, whole.value.dimension)]:
+        share = Share(figure=_figure(own or other), over=finer[0].dimensions)  # After one bread, 占面包的多少
+        return [*filter(None, [date, whole]), where(finer[0]), fig(share, share.figure)]
     made = _portion(scene, part, own, whole, other)
     return [*([date] if date else []), *made]
 
