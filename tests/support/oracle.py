@@ -210,10 +210,11 @@ class Oracle:
     def groups(self, scope):
         groups = {}
         for place, side in enumerate(self.sides if q.PART in scope.group_by else [q.Side()]):
+            conditions = (*scope.filters, *side.filters)
+            if any(each.kind == "among" and each.exclude and each.dimensions == ("order",) for each in conditions):
+                conditions = (*conditions, q.Among(dimensions=("order",)))
             for line in self.lines:
-                if scope.first <= line["day"] <= scope.last and all(
-                    self.meets(each, line, scope) for each in (*scope.filters, *side.filters)
-                ):
+                if scope.first <= line["day"] <= scope.last and all(self.meets(c, line, scope) for c in conditions):
                     key = tuple(place if name == q.PART else self.key(name, line, scope) for name in scope.group_by)
                     groups.setdefault(key, []).append(line)
         return groups

@@ -72,6 +72,9 @@ class Compiler:
         return _joined("AND", [self._test(each, scope) for each in tests])
 
     def selection(self, kind: Kind, scope: Scope) -> Selection:
+        if any(isinstance(each, Among) and each.exclude and each.dimensions == ("order",) for each in scope.filters):
+            # A refund alone is no order, so it is not one of those without a drink.
+            scope = replace(scope, filters=(*scope.filters, Among(dimensions=("order",))))
         picks = tuple(
             (each, self._picked(each, self._scope_of(each, scope))) for each in outermost(scope.filters, Among)
         )

@@ -13,7 +13,6 @@ def read(app, question):
     "question",
     [
         "今年光谷店拿了几次月度第一",
-        "上个月销量和毛利都排前五的商品",
         "What share of last month's dine-in orders fell in our three busiest hours?",
         "What share of last month's Beijing orders fell in our three busiest hours?",
     ],
