@@ -18,8 +18,8 @@ from storelens.understand.discourse.events import with_events_dated
 from storelens.understand.discourse.framing import opens_with_a_concern, without_afterthought, without_frame
 from storelens.understand.discourse.guards import refuse_lost_removals, refuse_owners
 from storelens.understand.discourse.no_figures import without_figures
-from storelens.understand.discourse.restated import with_dates_settled
 from storelens.understand.discourse.repeats import without_names_of_days, without_repeats
+from storelens.understand.discourse.restated import with_dates_settled
 from storelens.understand.discourse.scope import with_scope_first
 from storelens.understand.lexing.tokens import UNREADABLE, Tokens, holds, matches
 from storelens.understand.loose_ends import LONG, has_a_loose_end, is_a_story, length_of
