@@ -21,6 +21,8 @@ DETAIL_FIGURES = (
 NUMBERS = (*FIGURES, *DETAIL_FIGURES)
 # What a table of sales, targets, expenses, footfall or stock exists to record.
 MEASURES = ("revenue", "units", "target", "expenses", "visitors", "stock")
+# The groups of headers for revenue that say what was really taken.
+TAKINGS = ("net", "untaxed", "paid")
 # A mistake in one of these changes a total.
 DECISIVE = (*MEASURES, "gross", "price", "offer_price", "refund", "date", "purchases", "waste", "transferred")
 # In a kind that has no such column, one of these is a dimension named by its header.

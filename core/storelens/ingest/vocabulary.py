@@ -207,13 +207,23 @@ def _compound(text: str) -> tuple[Meaning, ...]:
 
 
 def _partial(text: str) -> tuple[Meaning, ...]:
-    """By its ending, else by a telling word anywhere in it."""
+    """By its ending, else by a telling word anywhere in it, else by its beginning."""
     hints = (Meaning(role, group, _WEAKER) for role, group in _HINTS.items() if says(f"hints_at_{role}", text))
     found = _known().get(key_of(split_ending(text)[1])) or ([] if says("id", text) else list(hints)[:1])
+    found = found or ([] if says("id", text) else _by_beginning(text))
     if says("about_stock", text) and any(meaning.role == "units" for meaning in found):
         found = _known()["stock"]
     barred = {role for name, roles in _BARRED.items() if says(name, text) for role in roles}
     return tuple(meaning._replace(rank=meaning.rank + _WEAKER) for meaning in found if meaning.role not in barred)
+
+
+def _by_beginning(text: str) -> list[Meaning]:
+    """As 销售量每日 and "price each month". A bare 销售 or "sales" begins too many other things."""
+    ends = [found.end() for found in re.finditer(rf"{_CHINESE}|[a-z]+", text)]
+    for key in (key_of(text[:end]) for end in reversed(ends)):
+        if found := [each for each in _known().get(key, ()) if each.group in ("sold", "words")]:
+            return [each._replace(group="begun") for each in found if each.role in ("units", "price")]
+    return []
 
 
 @cache

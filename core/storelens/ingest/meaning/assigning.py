@@ -16,7 +16,7 @@ from storelens.ingest.meaning.rivalry import (
 )
 from storelens.ingest.roles import DETAIL_FIGURES, DETAIL_NAMES, MARKS, NUMBERS, ROLES
 from storelens.ingest.tables.table import Column, Table
-from storelens.ingest.vocabulary import key_of, meanings, says, status_meaning
+from storelens.ingest.vocabulary import Meaning, key_of, meanings, says, status_meaning
 
 # The roles that a header may take when only its ending is known.
 _BY_ENDING = (
@@ -26,6 +26,7 @@ _BY_ENDING = (
 )  # fmt: skip
 # Each costs memory while the rows are written.
 _MOST_OWN = 100
+_LONGEST_NAME = 150
 _NUMBER_GROUPS = {"number", "tax", "tip", "fee"}
 _CODE = re.compile(r"[A-Z_-]*\d[A-Z\d_-]*")
 _DAMAGED_ID = re.compile(r"\d(\.\d+)?e\+\d\d", re.I)
@@ -41,6 +42,7 @@ def assign_roles(table: Table, choices: Choices, others: str, inquiry: Inquiry) 
         for role in _BY_ENDING if partial else ROLES:
             if role not in choices.unused:
                 _fill(table, role, partial)
+    _drop_margin(table)
     if "status" not in choices.unused:
         _find_status(table)
     _drop_damaged_ids(table, inquiry)
@@ -94,13 +96,25 @@ def _fill(table: Table, role: str, partial: bool) -> None:
     if table.get(role) and (not several or (partial and role != "unused")):
         return
     claims = [(column, meaning) for column in table.having("") if (meaning := claim(column, role, partial))]
-    claims.sort(key=lambda each: (not _has_content(each[0], role), each[1].rank))
+    claims.sort(key=lambda each: (not each[0].distinct, not _has_content(*each), each[1].rank))
     for column, meaning in claims if several else claims[:1]:
         column.role, column.group, column.guessed = role, meaning.group, partial
 
 
-def _has_content(column: Column, role: str) -> bool:
-    return any(column.numbers) if role in NUMBERS else bool(column.distinct)
+def _drop_margin(table: Table) -> None:
+    """Beyond an empty column, people jot sums beside the first rows."""
+    gaps = (x for x, column in enumerate(table.columns) if x > 1 and column.header[0] == "#" and not column.distinct)
+    margin = table.columns[next(gaps, len(table.columns)) :]
+    if not any(any(column.values[len(column.values) // 2 :]) for column in margin):
+        for column in margin:
+            if not column.role or column.guessed:
+                column.role, column.guessed = "unused", False
+
+
+def _has_content(column: Column, meaning: Meaning) -> bool:
+    if (meaning.role, meaning.group) == ("product", "vague"):  # A description is as often blank, or a whole paragraph.
+        return 2 * sum(0 < len(value) < _LONGEST_NAME for value in column.values) > len(column.values)
+    return any(column.numbers) if meaning.role in NUMBERS else bool(column.distinct)
 
 
 def _find_status(table: Table) -> None:

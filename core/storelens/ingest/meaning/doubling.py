@@ -34,7 +34,12 @@ def summing_labels(table: Table, labels: Column, amount: Column) -> list[str]:
 
 def is_running_total(table: Table, column: Column) -> bool:
     """Whether, for the first store, it climbs from day to day to many times what it began with."""
-    if not table.dated or table.melted or table.get("order", "product", "product_code"):
+    if (
+        not table.dated
+        or len(table.dated.distinct) < _LONG_CLIMB
+        or table.melted
+        or table.get("order", "product", "product_code")
+    ):
         return False
     stores = store.values if (store := table.get("store", "store_code")) else [""] * len(column.values)
     figures = [number for name, number in zip(stores, column.numbers, strict=True) if number and name == stores[0]]

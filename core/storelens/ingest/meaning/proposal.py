@@ -26,7 +26,7 @@ _PROMPT_TOKENS = 2500
 
 def find_date(table: Table) -> None:
     """A column of dates is the date, whatever it is called."""
-    dates = [column for column in table.having("", "refund_date", "end_date") if _holds_dates(column)]
+    dates = [column for column in table.having("", "refund_date", "end_date", "time") if _holds_dates(column)]
     if dates and not table.get("business_day", "date", "month"):
         dates[0].role, dates[0].guessed = "date", len(dates) > 1
         dates[0].group = "record" if says("not_the_sale_date", dates[0].header) else dates[0].group

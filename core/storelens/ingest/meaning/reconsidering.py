@@ -56,6 +56,8 @@ def _is_spare(table: Table, column: Column) -> bool:
         return False
     if column.role == "revenue" and column.group != "vague":
         return table.get("gross", "stock") is not None
+    if column.group == "begun" and is_dated(table) and not table.amount:  # Each day's sales, beside its stock.
+        return False
     itemised = table.goods or (table.get("order") and says("hints_at_units", column.header))
     if column.role == "units" and itemised and table.get("revenue") and not rivals(table, column):
         return False
@@ -141,7 +143,8 @@ def _reconsider_units(table: Table, setting: Setting, inquiry: Inquiry) -> None:
     elif "figures" in inquiry.given or not (
         subject or table.stated_kind or units.group == "sold" or (table.get("price") and is_dated(table))
     ):
-        itemised = table.goods or table.get("category", "member", "staff", "brand", "unit")
+        named = not is_dated(table) and any(column.shape == "text" for column in table.having(""))
+        itemised = named or table.goods or table.get("category", "member", "staff", "brand", "unit", "price")
         likely = "visitors" if not itemised else "units" if is_dated(table) else "stock"
         likely = "units" if setting.hint(table, "units", "sales", "orders") else likely
         units.role = inquiry.ask_once("figures", ("units", "stock", "visitors"), likely)

@@ -12,7 +12,7 @@ from storelens.ingest.meaning.kind_columns import Roles, columns_as, has_own_col
 from storelens.ingest.meaning.labels import expense_names
 from storelens.ingest.meaning.reconsidering import lists_each_once
 from storelens.ingest.meaning.setting import Setting
-from storelens.ingest.roles import MEASURES, measure_roles
+from storelens.ingest.roles import MEASURES, TAKINGS, measure_roles
 from storelens.ingest.tables.table import Column, Table
 from storelens.ingest.vocabulary import key_of, kind_cues, says, spelled_out
 
@@ -96,6 +96,11 @@ def choose_kind(table: Table, choices: Choices, setting: Setting, inquiry: Inqui
     values = {"clues": clues, "kind": Message.of_kind(best.kind), "rival": Message.of_kind(rival.kind) if rival else ""}
     inquiry.learn(memory, inquiry.ask_once(key, KIND_OPTIONS, best.kind, wording, sheet=table.grid.name, **values))
     return Verdict(best, is_stated=True)
+
+
+def is_backed(table: Table, score: Score) -> bool:
+    """One weak sign, such as an order's number or a line's total, is on a supplier's invoice too."""
+    return score.total >= _CLEAR or (table.amount is not None and table.amount.group in TAKINGS)
 
 
 def confirm_sales(table: Table, setting: Setting, inquiry: Inquiry) -> None:

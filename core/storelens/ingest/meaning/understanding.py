@@ -14,7 +14,7 @@ from storelens.ingest.meaning.proposal import (
     find_other_date,
     find_refunds_in_statuses,
 )
-from storelens.ingest.meaning.scoring import Verdict, choose_kind, confirm_sales
+from storelens.ingest.meaning.scoring import Verdict, choose_kind, confirm_sales, is_backed
 from storelens.ingest.meaning.setting import Setting
 from storelens.ingest.meaning.shops import find_store
 from storelens.ingest.meaning.wide import unfold
@@ -47,7 +47,7 @@ def understand(
         find_other_date(table)
     if "store" not in choices.unused and kinds:
         find_store(table, kinds[0], setting, inquiry)
-    backed = verdict.score.total and (kind in kinds or (table.amount and kind != "expenses"))
+    backed = is_backed(table, verdict.score) and (kind in kinds or (table.amount and kind != "expenses"))
     unproven = not (verdict.is_stated or backed or setting.is_known or table.melted)
     if kinds[:1] == ["sales"] and unproven and not _ABOUT_THE_FIGURES & {*inquiry.doubts, *inquiry.given}:
         confirm_sales(table, setting, inquiry)

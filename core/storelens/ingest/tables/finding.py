@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from storelens.facts.files import Cursor
 from storelens.ingest.sources.grid import Grid
@@ -65,7 +65,10 @@ def _score(row: Row) -> int:
 
 
 def _is_header(row: Row) -> bool:
-    return _data_cells(row) < max(sum(map(is_header_word, row)), 1)
+    """Beyond an empty cell it may have a sum that someone has jotted down."""
+    first = list(takewhile(bool, row))
+    is_plain = len(first) > 2 and not _data_cells(first) and any(map(is_header_word, first))
+    return is_plain or _data_cells(row) < max(sum(map(is_header_word, row)), 1)
 
 
 def _is_among_data(top: list[list[str]], index: int) -> bool:
