@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from storelens.ingest.roles import FIGURES, MONEY, PRICES, ROLES
-from storelens.text.characters import folded
+from storelens.text.characters import folded, simplified
 from storelens_resources import read_toml
 
 _BRACKETS = r"[(\[【][^)\]】]*[)\]】]"
@@ -76,7 +76,7 @@ def kind_cues() -> dict[str, Any]:
 
 
 def says(name: str, text: str) -> bool:
-    return re.search(pattern(name), text.lower()) is not None
+    return re.search(pattern(name), simplified(text.lower())) is not None
 
 
 @lru_cache(maxsize=10_000)
@@ -123,7 +123,8 @@ def meanings(header: str) -> tuple[Meaning, ...]:
     bare = re.sub(_REMARKS, "", text)
     remark = "".join(re.findall(_BRACKETS, text))
     halves = [re.sub(r"[a-z]", "", bare), re.sub(_CHINESE, "", bare)] if re.search(_CHINESE, bare) else []
-    for key in map(key_of, [remark + bare, bare, *halves]):
+    instructed = re.findall(pattern("instructed"), text)
+    for key in map(key_of, [remark + bare, bare, *halves, *instructed]):
         if key in _known():
             return _known()[key]
     return _as_paid(bare) or _qualified(bare) or _compound(bare)

@@ -19,11 +19,13 @@ CREATE OR REPLACE TEMP MACRO without_remark(t) AS regexp_replace(t, '\([^ -~退�
 CREATE OR REPLACE TEMP MACRO spoken_cents(t) AS
     regexp_replace(regexp_replace(t, '(\d)[块元](\d\d?)[角毛]?$', '\1.\2'), '[.,]-$', '');
 
+-- Any two or three letters before an amount with cents are its currency.
 -- No scale is tried first, so that the k of 2kg and the 千 of 2千克 belong to the unit.
 CREATE OR REPLACE TEMP MACRO written_number(t, comma) AS list_transform(
     [regexp_extract(
         regexp_replace(
-            spoken_cents(without_remark(narrow(t))), '[\s\pZ\p{Cf}\p{Sc}''’`="]|^约|人民币|元|圆|円|块|[acrs]\$|rs\.?|inr|rmb|cny|usd|eur|gbp|[achnst]{1,2}d|chf|jpy|krw|mop|myr|idr|rp\.?|php|thb|vnd|aed|sar|egp|pkr|bdt|lkr|zar|ngn|gh[cs]|kes|ksh|hk|nt|us|rm|kr', '', 'g'
+            regexp_replace(spoken_cents(without_remark(narrow(t))), '^[a-z]{2,3}\.? ([\d,]+\.\d\d)$', '\1'),
+            '[\s\pZ\p{Cf}\p{Sc}''’`="]|^约|人民币|元|圆|円|块|[acrs]\$|rs\.?|inr|rmb|cny|usd|eur|gbp|[achnst]{1,2}d|chf|jpy|krw|mop|myr|idr|rp\.?|php|thb|vnd|aed|sar|egp|pkr|bdt|lkr|zar|ngn|gh[cs]|kes|ksh|hk|nt|us|rm|kr', '', 'g'
         ),
         '^(\(-?|[-+]?)([\d.,]+(?:e[-+]?\d+)?)(|万|w|亿|千|k|%|折)(?:[件个份瓶杯盒包袋箱支条只台双套张斤升次单笔人罐片㎡]|人次|公斤|千克|克|毫升|[两根颗粒块把桶听扎勺枚]|平方?米|k?g|m?l|oz|lbs?|pcs?|ea|x|m2|m²)?(\)|-|cr|)$',
         ['before', 'digits', 'scale', 'after']
@@ -55,6 +57,7 @@ CREATE OR REPLACE TEMP MACRO day_text(t) AS CASE
     -- The year may come after the time: Tue Mar 07 10:00:00 CST 2026.
     WHEN regexp_matches(t, '\d:\d\d.*[ /.-](19|20)\d\d$')
         THEN trim(regexp_replace(narrow(t), '\d\d?:[\d:]+(\s*[ap]m)?,?( ([a-z]{1,2}[sd]t|utc|gmt\S*|[-+]\d{4}))?', ''))
+    WHEN regexp_matches(t, '^\d+[-/]\d+[-/]\d+ \d\d?\.\d\d') THEN split_part(t, ' ', 1)
     ELSE regexp_replace(narrow(t), '(t|\s*(上午|下午|中午|晚上|凌晨|早上)?\s*)(\d{1,2}[:时点]|\s\d{1,2}h\d\d).*', '')
 END;
 
@@ -75,7 +78,7 @@ CREATE OR REPLACE TEMP MACRO clock_after_day(t) AS CASE
     WHEN regexp_full_match(t, '(19|20)\d{6}[ T]?\d{4}(\d\d)?')
         THEN written_clock(regexp_replace(t, '^\d{8}[ T]?(\d\d)(\d\d)', '\1:\2:'))
     WHEN regexp_full_match(t, '1\d{9}(\d{3})?') THEN written_clock(strftime(to_timestamp(t[:10]::BIGINT), '%H:%M:%S'))
-    ELSE written_clock(narrow(t))
+    ELSE written_clock(regexp_replace(narrow(t), '([-/]\d+ \d\d?)\.(\d\d)', '\1:\2'))
 END;
 
 -- The time of day in a column of its own, where 9, 9-10, 930 and 093000 are times too.

@@ -54,7 +54,9 @@ def _sales_or_stock(table: Table) -> list[Kind]:
     if table.get("stock") and goods and not (table.get("order") and (takings or table.get("units"))):
         sold = takings or (table.get("units") and table.get("price"))
         if table.get("revenue") or (is_dated(table) and (takings or not _dates_the_goods(table, goods, bool(sold)))):
-            return ["sales", "stock"] if sold else ["stock"]
+            # Only the list of products keeps suppliers. Counts of several days would give it several costs.
+            listed = table.get("supplier") and table.dated and len(set(table.dated.days)) == 1
+            return ["sales", "stock"] if sold else ["stock", "products"] if listed else ["stock"]
         _forget_date(table)
         return ["stock", "products"]
     priced = table.get("price") and is_dated(table) and not table.get("unit_cost") and not lists_each_once(table)

@@ -162,7 +162,7 @@ def _fits(table: Table, score: Score) -> bool:
 
 def _telling(roles: Roles) -> set[str]:
     """Prices with no date are a price list, and record nothing."""
-    found = set(roles.values())
+    found = {role for column, role in roles.items() if role != "ingredient" or _is_filled(column, role)}
     return found if "date" in found else found - {"price"}
 
 
@@ -232,7 +232,8 @@ def _is_sign(column: Column, kind: str, role: str) -> bool:
 
 def _is_filled(column: Column, role: str) -> bool:
     """A ledger of movements gives the balance only here and there, and is no count of stock."""
-    return 4 * sum(map(bool, column.values)) > len(column.values) if role == "stock" else bool(column.distinct)
+    often = 4 * sum(map(bool, column.values)) > len(column.values)
+    return often if role in ("stock", "ingredient") else bool(column.distinct)
 
 
 def _types(table: Table) -> list[str]:
@@ -250,6 +251,8 @@ def _clues_in_values(table: Table, name: str) -> dict[str, int]:
         return paid | ({dated.header: 1} if dated and dated.has_clock and not says("about_sales", dated.header) else {})
     if name == "expenses" and not table.get("units", "expense_type") and (names := expense_names(table)):
         return {names.distinct[0]: _WORD_POINTS}
+    if name == "stock" and table.get("units") and not table.get("stock", "order", "revenue", "gross"):
+        return {c.header: _CLEAR for c in table.columns if says("only_in_stock", spelled_out(c.header))}
     balance = next((column for column in table.columns if says("balance", column.header)), None)
     if name == NO_KIND and balance and amount and not table.get("order", "units", "price", "status"):
         # Beside a balance, money coming in may as well be a loan, and money going out is no refund.

@@ -189,7 +189,8 @@ def _place_columns(table: Table, free: list[Column], setting: Setting) -> list[C
     if not table.goods or table.get("order") or sum(column.shape == "number" for column in places) < 2:
         return []
     told = _share(names, "store_name") or _share(names, "size") or names[0] in setting.stores or _ending(names)
-    hinted = len(places) > 2 and (table.stated_kind == "stock" or setting.hint(table, "stock", "units", "sales"))
+    subject = table.stated_kind == "stock" or setting.hint(table, "stock", "units", "sales")
+    hinted = subject and len(places) > 2 and all(column in places for column in table.having("store", "store_code"))
     if not (told or (hinted and not any(column.role in FIGURES for column in places))):
         return []
     own = (c for c in table.having(*MEASURES, "gross") if c not in places)

@@ -10,6 +10,7 @@ from storelens.ingest.rows.figures import number_sql, product_of, weight_factor
 from storelens.ingest.rows.plan import Plan
 from storelens.ingest.tables.cells import CENT
 from storelens.ingest.tables.table import Column, Table
+from storelens.ingest.vocabulary import says
 
 # This many rows or orders that all agree leave no doubt.
 _PROOF = 5
@@ -46,8 +47,7 @@ def add_amounts(plan: Plan, inquiry: Inquiry) -> None:
         plan.then(sold="if(state = 'refund' AND coalesce(sold, 0) = 0, -abs(expenses), sold)")
     _add_cost(plan, inquiry)
     if "discount" in plan:
-        # A refund takes back its part of the discount too.
-        plan.then(discount_amount="NULL" if is_rate(table["discount"]) else "if(sold < 0, -1, 1) * abs(discount)")
+        plan.then(discount_amount="NULL" if is_rate(table["discount"]) else "abs(discount)")
 
 
 def _scope(plan: Plan, amount: Column, inquiry: Inquiry) -> str:
@@ -62,7 +62,8 @@ def _scope(plan: Plan, amount: Column, inquiry: Inquiry) -> str:
             inquiry.note(f"amount_{scope}", column=amount.header)
             return inquiry.learn("amounts", scope)
         if agree > differ:
-            return inquiry.ask("amounts", sorted(options, key=lambda option: option != scope), column=amount.header)
+            likely = "line" if scope == "unit" and agree < _PROOF and says("of_the_line", amount.header) else scope
+            return inquiry.ask("amounts", sorted(options, key=lambda option: option != likely), column=amount.header)
         if differ >= _PROOF and inquiry.known("amounts") == scope:
             return inquiry.learn("amounts", "line")
     return inquiry.known("amounts") or "line"

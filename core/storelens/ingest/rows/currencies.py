@@ -15,6 +15,7 @@ _MARKS = {
     "€": "€|eur|欧元", "£": "£|gbp|英镑", "₹": "₹|inr", "₩": "₩|krw", "JP¥": "円|jpy|日元",
 }  # fmt: skip
 _NAMED = 5
+_SIGNS_READ = 20
 # Signs on more of the amounts than this are only a habit of whoever typed them.
 _STRAY = 0.1
 
@@ -31,6 +32,8 @@ def keep_one_currency(plan: Plan, setting: Setting, inquiry: Inquiry) -> None:
     money = plan.amount_column
     if money and money.role in MONEY:
         _check_signs(plan, money, setting, inquiry)
+    signs = (_currency(value) for column in plan.table.having(*MONEY) for value in column.values[:_SIGNS_READ])
+    plan.currency = plan.currency or _commonest(Counter(filter(None, signs)))
 
 
 def _check_signs(plan: Plan, money: Column, setting: Setting, inquiry: Inquiry) -> None:

@@ -23,7 +23,7 @@ def add_refunds(plan: Plan, states: set[str], cutoff_hour: int, inquiry: Inquiry
     plan.then(is_free=(free := _is_free(plan)))
     is_return = f"(sold < 0 AND NOT is_free) OR {_marked_return(plan, inquiry) if marked else 'false'}"
     if "units" in plan:
-        is_return += " OR units < 0"
+        is_return += f" OR CASE WHEN units < 0 THEN NOT ({_keeps_its_sign(plan)}) END"
     net = "refund" in plan and _is_net(plan, inquiry)
     if "refund" in plan and not net:
         is_return += f" OR (coalesce(sold, 0) = 0 AND {given} > 0)"
@@ -31,7 +31,7 @@ def add_refunds(plan: Plan, states: set[str], cutoff_hour: int, inquiry: Inquiry
     amount = f"if(sold < 0, -sold, coalesce(nullif({given}, 0), sold))" if "refund" in plan else "abs(sold)"
     plan.then(
         earned=f"if(is_return, -{amount}, sold)",
-        **{name: f"if(is_return, -abs({name}), {name})" for name in _SIGNED if name in plan},
+        **{name: f"if(is_return, -abs({name}), {name})" for name in (*_SIGNED, "discount_amount") if name in plan},
     )
     if marked or "refund" in plan:
         whole = "if(state IN ('refund', 'refunded'), sold, 0)" if marked else "0"
@@ -48,6 +48,12 @@ def add_refunds(plan: Plan, states: set[str], cutoff_hour: int, inquiry: Inquiry
     if "refund_date" in plan:
         dated = _refund_moment(plan, cutoff_hour)
         plan.then(**{name: f"if(is_return, {sql}, {name})" for name, sql in dated.items() if name in plan})
+
+
+def _keeps_its_sign(plan: Plan) -> str:
+    """Some tills sign only the quantity of a return. Where another amount is negative, a positive one is meant."""
+    others = (number_sql(plan.table, column) for column in other_amounts(plan.table))
+    return " OR ".join(f"coalesce({other} < 0, false)" for other in others) or "false"
 
 
 def _is_free(plan: Plan) -> str:

@@ -178,6 +178,8 @@ def _state(plan: Plan, column: Column, value: str, found: list[str], inquiry: In
     if column.guessed and column.group == "kind" and meaning in ("void", "refund"):
         # Under a header such as "Customer type", the word may not be about the sale at all.
         return inquiry.ask(key, (meaning, "counted"), column=column.header, status=value)
+    if column.group == "kind" and not meaning.startswith(("void", "refund")) and _is_other_entry(value, found):
+        return inquiry.ask(key, ("void", "counted"), column=column.header, status=value)
     usual = value == found[0] and not any(status_meaning(other) == "counted" for other in found)
     # Beside "sale", any other kind of row is likely none. Beside "cash", "payment" is only a way to pay.
     tenders = any(says("tender", other) and status_meaning(other) != "refund" for other in found)
@@ -188,6 +190,13 @@ def _state(plan: Plan, column: Column, value: str, found: list[str], inquiry: In
         likely = ("void", "counted") if says("unfinished", value) and not usual else ("counted", "void")
         return inquiry.ask(key, (*likely, "refund"), column=column.header, status=value)
     return meaning
+
+
+def _is_other_entry(value: str, found: list[str]) -> bool:
+    """A day book has each sale again as an order, a delivery and a receipt."""
+    return says("other_entry", value) and any(
+        says("invoiced", each) and not says("other_entry", each) for each in found
+    )
 
 
 def _state_of_goods(plan: Plan, column: Column, value: str, found: list[str], inquiry: Inquiry) -> str:
