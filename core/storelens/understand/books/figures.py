@@ -48,6 +48,9 @@ def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: str, catalog: C
     for company, words, deed in _IN_COMPANY:
         for token in (each for each in tokens if matches(each, words) and holds(tokens, company)):
             token.value = deed
+    if not holds(tokens, "change|than|compare|more|share|over|bound"):  # 抽了几个点
+        for token in (each for each in tokens if each.kind == "fast" and each.text.endswith("点")):
+            token.kind, token.value = "aspect", "rate"
     clauses = _clauses(tokens)
     subjects = [_subjects(clause, books) for clause in clauses]
     unspoken = _unspoken(tokens, books, earlier)
@@ -219,7 +222,7 @@ def _without_mentions(tokens: Tokens) -> None:
     if picks and not any(holds(_beside(noun, tokens, -1), "which|many|count") for noun in marked):
         return
     plain = ("product", "ingredient", "supplier", "staff", "channel")
-    _mute(*(noun for noun in nouns if noun not in marked and noun.value in plain and not noun.text.endswith("s")))
+    _mute(*(noun for noun in nouns if noun not in marked and noun.value in plain))
 
 
 def _without_echoes(tokens: Tokens) -> Tokens:

@@ -8,7 +8,7 @@ from storelens.metrics.trees import first_metric
 from storelens.understand.books.figures import with_metrics
 from storelens.understand.books.words import BOOKS, edges, is_one_of, opened
 from storelens.understand.lexing.phrases import Text
-from storelens.understand.lexing.tokens import Edge, Token, Tokens, holds
+from storelens.understand.lexing.tokens import UNKNOWN, Edge, Token, Tokens, holds
 
 # With one of these, a question no longer leans on the one before it.
 _OF_SALES = "verb:sell|verb:take|verb:earn|verb:come|verb:refund|dimension:member|loose:customers|afresh"
@@ -24,17 +24,22 @@ def in_books(
     cut: Callable[[list[Edge]], Tokens],
 ) -> Tokens:
     """A named analysis keeps its own words, unless the question is too particular for it."""
-    kept = [book for book in BOOKS if any(catalog.snapshot.batches[kind] for kind in book.needs)]
+    kept = [book for book in BOOKS if book.is_kept(catalog)]
     books, deed = opened(kept, text, tokens), ""
     if earlier and _may_continue(tokens):
         metric = first_metric(earlier.metrics)
         if book := next((each for each in kept if each.deed_of(metric) and metric != "stock"), None):
             books, deed = list(dict.fromkeys([*books, book])), book.deed_of(metric)
     outranks = any(is_one_of(token, book.outranks) for book in books for token in tokens)
+    last = catalog.span()
+    past = [each for each in tokens if each.kind == "period" and last and each.value.period.end <= last.end]
+    outranks = outranks or bool(past and any("past" in book.outranks for book in books))
     if not books or (holds(tokens, "topic") and not outranks):
         return tokens
     again = cut(list(edges(books, question, text, catalog)))
-    return tokens if holds(again, "topic") else _restored(with_metrics(again, books, deed, catalog), tokens)
+    if holds(again, "topic") or (holds(tokens, "topic") and holds(again, UNKNOWN) and not holds(tokens, UNKNOWN)):
+        return tokens
+    return _restored(with_metrics(again, books, deed, catalog), tokens)
 
 
 def _restored(tokens: Tokens, general: Tokens) -> Tokens:

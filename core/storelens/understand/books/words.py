@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -30,11 +30,16 @@ class Book:
     deeds: list[str]
     opens: str
     words: dict[str, str]
-    patterns: dict[str, str] | None = None
+    patterns: dict[str, str] = field(default_factory=dict)
     signs: str = ""
     implies: str = ""
     outranks: str = ""
+    opens_with: dict[str, str] = field(default_factory=dict)
+    column: str = ""
     goods: bool = False
+
+    def is_kept(self, catalog: Catalog) -> bool:
+        return any(catalog.has(kind, self.column) if self.column else catalog.snapshot.batches[kind] for kind in self.needs)
 
     def deed_of(self, metric: str) -> str:
         return next((deed for deed in self.deeds if metric in DEEDS[deed].values()), "")
@@ -61,7 +66,8 @@ def opened(books: Collection[Book], text: Text, tokens: Tokens) -> list[Book]:
     named = {at for token in tokens if token.kind == "name" for at in range(token.start, token.end)}
 
     def is_opened(book: Book) -> bool:
-        return any(found.end() - 1 not in named for found in re.finditer(book.opens, text.chars))
+        beside = (pattern for signs, pattern in book.opens_with.items() if any(is_one_of(t, signs) for t in tokens))
+        return any(found.end() - 1 not in named for found in re.finditer("|".join([book.opens, *beside]), text.chars))
 
     return [book for book in books if is_opened(book) or any(map(book.is_shown_by, tokens))]
 

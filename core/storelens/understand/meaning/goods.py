@@ -5,11 +5,11 @@ from typing import Any
 
 from storelens.metrics.descriptions import kinds_in
 from storelens.metrics.quantities import ITEMS, unit_metrics
-from storelens.metrics.query import Arithmetic, Condition, Figure, NumberFilter, Scoped, Share, Total, WhatIf
+from storelens.metrics.query import Aggregate, Arithmetic, Condition, Figure, NumberFilter, Scoped, Share, Total, WhatIf
 from storelens.metrics.trees import dimensions_in, filled, found, nodes, rewritten
 from storelens.understand.context import DoubtError
 from storelens.understand.meaning.ask import Ask
-from storelens.understand.syntax.conditions import union
+from storelens.understand.syntax.conditions import union, with_any
 from storelens.understand.syntax.phrases import BASE, MAIN, MONEY, SOLD
 from storelens.understand.syntax.rules import Scene
 
@@ -39,6 +39,8 @@ def of_goods(ask: Ask, scene: Scene) -> Ask:
         return ask
     if money := next((figure for dimension, figure in _USUAL.items() if dimension in named), ""):
         ask = _without_sales(ask, scene, money)
+    if scene.has("cue:seated") and "table" not in named:
+        ask = ask.narrowed(with_any("table"))
     if ask.kept("delivery_note") and not ask.period:
         ask = replace(ask, period=scene.context.all_time("purchases"))
     if len(ask.figures) == 1 and ask.figures[0] in _BESIDE and ask.kept(*ITEMS):
@@ -100,7 +102,8 @@ def in_own_tables(ask: Ask, scene: Scene) -> Ask:
     catalog, read = scene.context.catalog, _reads(ask.figures, scene)
     levels = {*ask.groups, *dimensions_in((ask.filters, ask.sides))}
     by_dish = "product" in levels and ask.kept("ingredient") and read - {"sales"} and ask.kept("product")
-    if (read & {*_ORDERS} and ("order" in levels or "expense_type" in dimensions_in(ask.sides))) or by_dish:
+    undated = levels & {*_USUAL} and any(each.column == "day" for each in found(ask.figures, Aggregate))
+    if undated or (read & {*_ORDERS} and ("order" in levels or "expense_type" in dimensions_in(ask.sides))) or by_dish:
         raise DoubtError("not_followed", *scene.find("fig|noun|where"))
     for dimension in _USUAL.keys() & {*ask.groups}:
         if not any(catalog.available(each, [dimension]) for each in found(ask.figures, str)) and _has_sales(ask, scene):

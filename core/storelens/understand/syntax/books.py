@@ -34,6 +34,19 @@ def with_words(_: Scene, words: Phrase) -> Result:
     return where(Filter(dimension="review", values=(words.value,), match="contains"))
 
 
+@RULES.on("party bound?")
+def of_so_many(scene: Scene, party: Phrase, bound: Phrase | None) -> Result:
+    """6人以上的桌"""
+    rows = where(NumberFilter(column="guests", operator=bound.value if bound else "=", value=party.value))
+    counted = [] if scene.has("metric|loose|verb|measure:money") else [Made("metric", "orders")]
+    return [rows, *counted, Made("cue", "seated")]
+
+
+@RULES.on("seated")
+def seated(_: Scene, __: Phrase) -> Result:
+    return Made("cue", "seated")
+
+
 @RULES.on("metric:revenue_per_staff")
 def per_worker(scene: Scene, _: Phrase) -> Result:
     """Where no store list counts the staff, the shifts do."""

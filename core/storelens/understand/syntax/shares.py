@@ -119,7 +119,7 @@ def _portion(
 ) -> list[Made | Phrase]:
     top, bottom = (_figure(each) for each in (own or other, other or own))
     top, bottom = (bottom if top in _ANY else top), (top if bottom in _ANY else bottom)
-    if part and whole and part.value == whole.value:  # 光谷咖啡占全公司咖啡
+    if part and whole and part.value == whole.value and top == bottom:  # 光谷咖啡占全公司咖啡
         return [part, fig(Share(figure=top, over=(ROWS,)), top)]
     alike = part and whole and part.value.dimension == whole.value.dimension
     finer = part and whole and _is_finer(whole.value.dimension, part.value.dimension)
