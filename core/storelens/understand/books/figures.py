@@ -5,7 +5,8 @@ else to the last one before it. Where that is one of the sales, the word stays a
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from storelens.goods.units import conversion
 from storelens.metrics.catalog import Catalog
@@ -17,7 +18,7 @@ _ASPECTS = {
     "money": "measure:money|verb:spend",
     "quantity": "measure:units|metric:units",
     "price": "metric:unit_price|metric:avg_price",
-    "times": "measure:times|measure:orders",
+    "times": "measure:times|measure:orders|unit:times",
     "rate": "rate",
     "last": "first:last",
 }
@@ -29,6 +30,7 @@ _MARKS = "each|which|what|count|many|number|unit|top|bottom"
 _PLACES = ("bill", "stock", "review")
 # Beside the first, the second is the third: 五星好评 are a part of all reviews.
 _IN_COMPANY = (("stars", "deed:praise|deed:complain", "review"), ("deed:pay_out", "deed:settle", "pay_out"))
+_APART = "than|compare|share|over|divide|exclude|negation|most"
 _PADDING = "filler|gap|modal|total"
 
 
@@ -63,8 +65,8 @@ def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: str, catalog: C
     for subject in (each for own in subjects for each in own if each.word.kind in ("deed", "light")):
         _spell_alone(subject, next(each for each in clauses if subject.word in each), tokens)
     _without_mentions(tokens)
-    _mute(*(each for each in tokens if each.kind == "comma" and holds(_beside(each, tokens, 1), "than|compare")))
-    return _without_echoes(tokens)
+    _join_clauses(tokens)
+    return _without_echoes(_with_figure_again(tokens, books))
 
 
 def _aspect(token: Token) -> str:
@@ -113,7 +115,8 @@ def _subjects(clause: Tokens, books: Sequence[Book]) -> list[_Subject]:
             first, last = sorted(clause.index(each.word) for each in (one, other))
             yields = one.deed == other.deed or (one.word.kind == "light" and other.word.kind != "light")
             yields = yields or {one.deed, other.deed} == {"buy", "pay"} or one.deed in _PLACES
-            if yields and not holds(clause[first:last], "than|compare|share|over|divide|exclude|negation"):
+            within = holds(clause[first:last], "filler:in") and one.deed not in (*_PLACES, other.deed)
+            if yields and not (within or holds(clause[first:last], _APART)):
                 found.remove(one)
                 _mute(one.word)
                 break
@@ -125,7 +128,8 @@ def _unspoken(tokens: Tokens, books: Sequence[Book], earlier: str) -> list[_Subj
     signs = [token for token in tokens if dimension_of(token) != "ingredient"]
     if not earlier or any(book.is_shown_by(token) for book in books for token in signs if earlier not in book.deeds):
         signs = signs if any(book.is_shown_by(token) for book in books for token in signs) else tokens
-        earlier = next((book.implies for book in books if book.implies and any(map(book.is_shown_by, signs))), "")
+        shown = [book for book in books if any(map(book.is_shown_by, signs))] or books
+        earlier = next((book.implies for book in shown if book.implies), "")
     return [_Subject(Token("", "", 0, 0, ""), book, earlier) for book in books if earlier in book.deeds]
 
 
@@ -152,7 +156,11 @@ def _spell(owner: _Subject, aspects: Tokens, clause: Tokens, tokens: Tokens) -> 
     aspect = _as_one(named, clause, tokens)
     if not (metric := metrics.get(aspect)):
         return None
-    asked = [each for each in aspects if holds(_beside(each, clause, -1), "ask|count|each:by") or each.text[:2] == "in"]
+    asked = [
+        each
+        for each in aspects
+        if holds(_beside(each, clause, -1), "ask|count|number|each:by") or each.text[:2] == "in"
+    ]
     # An aspect that is asked for, as in 扔了多少钱, leaves the figure where its deed stands.
     replaces = word in clause and (word.kind != "metric" or word.value == metric or "price" in aspect)
     place = word if replaces and (asked or aspect == "last") else aspects[-1]
@@ -223,6 +231,28 @@ def _without_mentions(tokens: Tokens) -> None:
         return
     plain = ("product", "ingredient", "supplier", "staff", "channel")
     _mute(*(noun for noun in nouns if noun not in marked and noun.value in plain))
+
+
+def _join_clauses(tokens: Tokens) -> None:
+    """What is compared with, and 主要是什么原因 after 报损最多的店, are no questions of their own."""
+    for before, clause in pairwise(_clauses(tokens)):
+        words = [each for each in clause if not matches(each, f"{_PADDING}|stop")]
+        only_which = words and all(matches(each, "which|many|dimension:reason") for each in words)
+        if before[-1].kind == "comma" and (holds(words[:1], "than|compare") or (only_which and holds(before, "most"))):
+            _mute(before[-1])
+
+
+def _with_figure_again(tokens: Tokens, books: Sequence[Book]) -> Tokens:
+    """In 配送费多少，平均一单多少, the second clause asks for the same figure by the order."""
+    *earlier, last = [each for each in _clauses(tokens) if each]
+    figures = [token for clause in earlier for token in clause if token.kind == "metric"]
+    asks = [token for token in last if token.kind == "ask"]
+    if not (figures and asks and holds(last, "per|statistic")) or holds(last, _SUBJECTS):
+        return tokens
+    if not any(book.deed_of(figures[-1].value) for book in books):
+        return tokens
+    at = tokens.index(asks[0])
+    return [*tokens[:at], replace(asks[0], kind="metric", value=figures[-1].value), *tokens[at:]]
 
 
 def _without_echoes(tokens: Tokens) -> Tokens:

@@ -1,5 +1,6 @@
 """Cuts a question again with the words of the books that it is about."""
 
+import re
 from collections.abc import Callable
 
 from storelens.metrics.catalog import Catalog
@@ -13,6 +14,7 @@ from storelens.understand.lexing.tokens import UNKNOWN, Edge, Token, Tokens, hol
 # With one of these, a question no longer leans on the one before it.
 _OF_SALES = "verb:sell|verb:take|verb:earn|verb:come|verb:refund|dimension:member|loose:customers|afresh"
 _PAYING = ("付", "pay", "paid")
+_GETTING = ("买", "拿", "送", "挣", "buy", "bought", "earn", "receive")
 
 
 def in_books(
@@ -26,7 +28,9 @@ def in_books(
     """A named analysis keeps its own words, unless the question is too particular for it."""
     kept = [book for book in BOOKS if book.is_kept(catalog)]
     books, deed = opened(kept, text, tokens), ""
-    if earlier and _may_continue(tokens):
+    if not any(is_one_of(token, "if|number|aside|name:expense_type") for token in tokens):
+        books += [each for each in BOOKS if each not in kept and each.anyway and re.search(each.anyway, text.chars)]
+    if earlier and _may_continue(tokens, earlier):
         metric = first_metric(earlier.metrics)
         if book := next((each for each in kept if each.deed_of(metric) and metric != "stock"), None):
             books, deed = list(dict.fromkeys([*books, book])), book.deed_of(metric)
@@ -52,6 +56,8 @@ def _restored(tokens: Tokens, general: Tokens) -> Tokens:
     return tokens
 
 
-def _may_continue(tokens: Tokens) -> bool:
-    words = [token for token in tokens if token.text.lower() not in _PAYING]
+def _may_continue(tokens: Tokens, earlier: Query) -> bool:
+    """After a supplier or a cook, 买 and 拿 are still about that one."""
+    shared = _PAYING + _GETTING * bool({"supplier", "ingredient", "staff", "role"} & {*earlier.dimensions})
+    words = [token for token in tokens if not token.text.lower().startswith(shared)]
     return not holds(words, _OF_SALES) and (holds(tokens, "follow|it") or not holds(tokens, "period"))

@@ -36,10 +36,13 @@ class Book:
     outranks: str = ""
     opens_with: dict[str, str] = field(default_factory=dict)
     column: str = ""
+    anyway: str = ""
     goods: bool = False
 
     def is_kept(self, catalog: Catalog) -> bool:
-        return any(catalog.has(kind, self.column) if self.column else catalog.snapshot.batches[kind] for kind in self.needs)
+        return any(
+            catalog.has(kind, self.column) if self.column else catalog.snapshot.batches[kind] for kind in self.needs
+        )
 
     def deed_of(self, metric: str) -> str:
         return next((deed for deed in self.deeds if metric in DEEDS[deed].values()), "")

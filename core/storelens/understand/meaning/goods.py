@@ -4,8 +4,21 @@ from dataclasses import replace
 from typing import Any
 
 from storelens.metrics.descriptions import kinds_in
+from storelens.metrics.dimensions import STORE_DIMENSIONS, TIME_DIMENSIONS
 from storelens.metrics.quantities import ITEMS, unit_metrics
-from storelens.metrics.query import Aggregate, Arithmetic, Condition, Figure, NumberFilter, Scoped, Share, Total, WhatIf
+from storelens.metrics.query import (
+    PART,
+    Aggregate,
+    Arithmetic,
+    Condition,
+    Figure,
+    NumberFilter,
+    Scoped,
+    Share,
+    Summary,
+    Total,
+    WhatIf,
+)
 from storelens.metrics.trees import dimensions_in, filled, found, nodes, rewritten
 from storelens.understand.context import DoubtError
 from storelens.understand.meaning.ask import Ask
@@ -20,6 +33,7 @@ _USUAL = {
 }  # fmt: skip
 # What "per order" divides by, in each kind of table.
 _ORDERS = {"purchases": "deliveries", "waste": "waste_entries", "bills": "billed_orders", "shifts": "orders"}
+_FEES = ("platform_fees", "commission", "delivery_fees", "advertising")
 _BESIDE: dict[Figure, Figure] = {"purchase_quantity": "purchases", "waste_quantity": "waste"}
 _STARS: dict[Figure, tuple[Condition, ...]] = {
     "reviews": (),
@@ -92,11 +106,17 @@ def in_own_tables(ask: Ask, scene: Scene) -> Ask:
         if isinstance(node, Arithmetic) and (node.operator, node.right) == ("/", "orders"):
             own = [_ORDERS[kind] for kind in _reads(node.left, scene) if kind in _ORDERS]
             return node.replace(right=own[0]) if own and scene.context.catalog.available(own[0]) else node
+        if isinstance(node, Summary) and (node.statistic, node.over, node.thresholds) == ("mean", ("day",), ()):
+            return _daily(node, ask, scene)
+        if isinstance(node, Share) and node.figure in _FEES and node.over == ("channel",) and not ask.groups:
+            before = scene.context.query if ask.continues else None
+            of_fees = before and before.metrics[0] == "platform_fees" != node.figure
+            return Arithmetic(operator="/", left=node.figure, right="platform_fees" if of_fees else "billed_sales")
         if isinstance(node, Share) and node.figure == "recipe_cost" and ask.kept("product"):
             return Arithmetic(operator="/", left=node.figure, right=Total(figure="cost", over=("ingredient",)))
         return node
 
-    ask = _rewritten(ask, per_entry)
+    ask = replace(_rewritten(ask, per_entry), filters=tuple(map(_by_own_figure, ask.filters)))
     for kept in [each for each in ask.filters if each.kind != "among" and {*each.dimensions} & {*_USUAL}]:
         ask = _with_own_filter(ask, kept, scene)
     catalog, read = scene.context.catalog, _reads(ask.figures, scene)
@@ -111,6 +131,29 @@ def in_own_tables(ask: Ask, scene: Scene) -> Ask:
     return ask
 
 
+def _daily(mean: Summary, ask: Ask, scene: Scene) -> Figure:
+    """A day with no delivery or no waste counts too. One person's hours are over the days worked."""
+    read, catalog = _reads(mean, scene), scene.context.catalog
+    own = catalog.metrics.get(mean.figure) if isinstance(mean.figure, str) else None
+    levels = (*ask.groups, *(name for each in ask.filters for name in each.dimensions))
+    if not (own and own.adds_up_over("day")) or "day" in ask.groups:
+        return mean
+    if read == {"shifts"} and "staff" in levels:
+        return Arithmetic(operator="/", left=own.id, right="days_worked")
+    if not (read <= {"purchases", "waste", "transfers", "reviews"} and catalog.available("trading_days")):
+        return mean
+    finer = tuple(dict.fromkeys(each for each in levels if each not in (*STORE_DIMENSIONS, *TIME_DIMENSIONS, PART)))
+    return Arithmetic(
+        operator="/", left=own.id, right=Total(figure="trading_days", over=finer) if finer else "trading_days"
+    )
+
+
+def _by_own_figure(condition: Condition) -> Condition:
+    """The three largest suppliers are so by what was bought."""
+    own = _USUAL.get(condition.dimensions[0]) if condition.kind == "among" else None
+    return filled(condition, {"revenue": own}) if own else condition
+
+
 def _has_sales(ask: Ask, scene: Scene) -> bool:
     """Whether a figure of the till or of the expenses was taken, and exists."""
     metrics = (each for each in found(ask.figures, str) if scene.context.catalog.available(each))
@@ -119,7 +162,7 @@ def _has_sales(ask: Ask, scene: Scene) -> bool:
 
 def _with_own_filter(ask: Ask, kept: Condition, scene: Scene) -> Ask:
     catalog, before = scene.context.catalog, scene.context.query
-    metrics = [each for each in found(ask.figures, str) if catalog.available(each)]
+    metrics = [each for each in found(ask.figures, str) if catalog.available(each) and each != "trading_days"]
     own = [each for each in metrics if catalog.available(each, kept.dimensions)]
     if own == metrics:
         return ask

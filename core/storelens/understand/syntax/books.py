@@ -78,15 +78,22 @@ def beyond_the_recipes(_: Scene, actual: Phrase, *rest: Phrase | None) -> Result
 
 
 @RULES.on(
-    "metric:actual_usage comma? than|compare metric:theoretical_usage more|change? &!number",
-    "metric:theoretical_usage comma? than|compare metric:actual_usage more|change? &!number",
+    "metric than verb:sell? metric more|change &!number",
+    "metric:actual_usage than|compare metric:theoretical_usage &!number",
+    "metric:theoretical_usage than|compare metric:actual_usage &!number",
 )
-def against_the_recipes(scene: Scene, *phrases: Phrase | None) -> Result:
-    """实际用的比该用的多多少"""
-    gap = Arithmetic(operator="-", left="actual_usage", right="theoretical_usage")
-    way = phrases[-1] if scene.has("which") and not scene.has("most") else None
-    test = [Made("over", "<" if way.value in ("low", "down") else ">"), Made("number", 0)] if way else []
-    return [fig(gap, "actual_usage", "theoretical_usage"), *test]
+def beyond_another(scene: Scene, first: Phrase, *rest: Phrase | None) -> Result:
+    """实际用的比该用的多多少, 进货比成本多多少"""
+    known, way = scene.context.catalog.metrics, rest[-1] if len(rest) > 2 else None
+    pair = [first.value, *(each.value for each in rest if each and each.kind == "metric")]
+    if not all(each in known and known[each].unit == known[pair[0]].unit for each in pair) or pair[0] == pair[1]:
+        return None
+    if not any(known[each].in_unit or "purchases" in known[each].kinds for each in pair):
+        return None
+    left, right = pair if way else sorted(pair)
+    picks = way and scene.has("which") and not scene.has("most")
+    test = [Made("over", "<" if way.value in ("low", "down") else ">"), Made("number", 0)] if way and picks else []
+    return [fig(Arithmetic(operator="-", left=left, right=right), left, right), *test]
 
 
 @RULES.on("period? metric? and|comma? period? negation metric &dimension|which:who")

@@ -39,7 +39,7 @@ _TOGETHER: dict[str, tuple[Figure, ...]] = {
 _NEIGHBOURS = {"spend_per_guest": "avg_ticket", "settled": "revenue", "guests": "visitors", "visitors": "guests"}
 _OWN_ORDERS: dict[Figure, str] = {"refunds": "refund_count", "void_amount": "void_count"}
 _EXPENSES = {"labour_cost": "wages", "advertising": "marketing"}
-_PER = {"order": "orders", "unit": "units", "guest": "guests", "worker": "staff_on_shift"}
+_PER = {"order": "orders", "unit": "units", "guest": "guests", "worker": "staff_on_shift", "shift": "shifts_worked"}
 
 
 @RULES.on("metric:labour_cost|metric:advertising|metric:commission|metric:waste|metric:insurance &!where:expense_type")

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from storelens.metrics.definitions import METRICS
-from storelens.metrics.dimensions import TIME_DIMENSIONS
 from storelens.metrics.query import Aggregate, Figure, Statistic, Summary, Test, Threshold
 from storelens.metrics.trees import filled, first_metric, nodes
 from storelens.understand.lexing.names import promotion_columns
@@ -223,7 +222,7 @@ def count_of(dimension: str, tests: tuple[Test, ...]) -> Figure:
         return _COUNTS.get(dimension) or Aggregate(statistic="count", column=dimension)
     own = "order_value" if dimension == "order" else "revenue"
     tested = METRICS.get(first_metric(tests))
-    if tested and "sales" not in tested.kinds and dimension not in ("order", "store", "product", *TIME_DIMENSIONS):
+    if tested and {*tested.kinds} <= {"purchases", "waste", "transfers", "bills", "shifts", "reviews"}:
         own = tested.id  # The sales know no supplier, and no cook.
     tests = filled(tests, {MAIN: own, MONEY: own, "revenue": own})
     own = "refunds" if dimension == "order" and "refunds" in nodes(tests) else own  # A refund alone has no value.

@@ -44,7 +44,7 @@ def making_up(_: Scene, __: Phrase, before: Phrase | None, part: Phrase, after: 
     return Made("test", Tests((Threshold(metric=reached, operator="<", value=part.value.value),), (figure,)))
 
 
-@RULES.on("<edge share:of fig >edge|stop")
+@RULES.on("<edge share:of fig >edge|stop|ask")
 def last_as_a_part(scene: Scene, _: Phrase, whole: Phrase) -> Result:
     """After the rent, 占营业额多少"""
     query = scene.context.query
