@@ -10,11 +10,12 @@ from support.noodles import PURCHASES, SALES, noodle_bar
 from support.topics import TODAY, YESTERDAY, daily
 
 RETURNED = PURCHASES[0] | {"quantity": -4, "purchases": -120}
+DELIVERED = {"channel": "美团外卖", "order_no": "2", "table_no": None, "guests": None}
 BILL = {"channel": "美团外卖", "entry": "order", "gross": 110, "discount": 10, "commission": 8, "delivery_fee": 12}
 TABLES = {
     "sales": [
         *(row | {"channel": "堂食", "order_no": "1", "table_no": "A1", "guests": 4} for row in SALES),
-        *daily(60, product="Noodles", unit="份", units=5, revenue=100, channel="美团外卖", order_no="2", table_no=None, guests=None),
+        *daily(60, product="Noodles", unit="份", units=5, revenue=100, **DELIVERED),
     ],
     "purchases": [*PURCHASES, RETURNED],
     "waste": [
@@ -37,7 +38,6 @@ FIGURES = {
     "最近4天Beer进了几箱": 2,
     "Beef上次进货多少钱一斤": 30,
     "What did we last pay for Bones?": 10,
-    "When did we last order Beer?": YESTERDAY.isoformat(),
     "Butcher最近4天送了几次货": 2,
     "最近7天退给Butcher多少钱": 120,
     "How much did we pay suppliers yesterday?": 1472,
@@ -70,6 +70,7 @@ FIGURES = {
 }
 ROWS = {
     "Beef是哪家送的": ("supplier", ["Butcher"]),
+    "When did we last order Beer?": ("last_delivery", [YESTERDAY.isoformat()]),
     "昨天都扔了些什么": ("product", ["Beef", "Bones"]),
     "What was the main reason for waste in the last 30 days?": ("reason", ["过期"]),
     "最近7天谁没上班": ("staff", ["李娟"]),

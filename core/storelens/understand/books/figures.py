@@ -7,6 +7,7 @@ else to the last one before it. Where that is one of the sales, the word stays a
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from storelens.goods.units import conversion
 from storelens.metrics.catalog import Catalog
@@ -34,6 +35,13 @@ _APART = "than|compare|share|over|divide|exclude|negation|most"
 _PADDING = "filler|gap|modal|total"
 
 
+class Earlier(NamedTuple):
+    """What the question that this one may continue was about."""
+
+    deed: str = ""
+    of_item: bool = False
+
+
 @dataclass(eq=False)
 class _Subject:
     """A verb or a figure, with the words that say which aspect of it is meant."""
@@ -44,8 +52,7 @@ class _Subject:
     aspects: list[Token] = field(default_factory=list)
 
 
-def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: str, catalog: Catalog) -> Tokens:
-    """`earlier` is the deed of the question that this one may continue."""
+def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: Earlier, catalog: Catalog) -> Tokens:
     _with_weights(tokens, catalog)
     for company, words, deed in _IN_COMPANY:
         for token in (each for each in tokens if matches(each, words) and holds(tokens, company)):
@@ -55,7 +62,7 @@ def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: str, catalog: C
             token.kind, token.value = "aspect", "rate"
     clauses = _clauses(tokens)
     subjects = [_subjects(clause, books) for clause in clauses]
-    unspoken = _unspoken(tokens, books, earlier)
+    unspoken = _unspoken(tokens, books, earlier.deed)
     for at, clause in enumerate(clauses):
         around = [each[-1] for each in reversed(subjects[:at]) if each] + [s for each in subjects[at:] for s in each]
         owners = subjects[at] or around[:1] or unspoken
@@ -63,7 +70,7 @@ def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: str, catalog: C
             if owner.book:
                 _spell(owner, aspects, clause, tokens)
     for subject in (each for own in subjects for each in own if each.word.kind in ("deed", "light")):
-        _spell_alone(subject, next(each for each in clauses if subject.word in each), tokens)
+        _spell_alone(subject, next(each for each in clauses if subject.word in each), tokens, earlier)
     _without_mentions(tokens)
     _join_clauses(tokens)
     return _without_echoes(_with_figure_again(tokens, books))
@@ -184,7 +191,7 @@ def _as_one(aspects: set[str], clause: Tokens, tokens: Tokens) -> str:
     return "".join(aspects - {"money"} if len(aspects) > 1 else aspects)
 
 
-def _spell_alone(subject: _Subject, clause: Tokens, tokens: Tokens) -> None:
+def _spell_alone(subject: _Subject, clause: Tokens, tokens: Tokens, earlier: Earlier) -> None:
     """A deed with no aspect is its usual figure. Where a later clause gives it one, it may only say what is meant."""
     word, metrics = subject.word, DEEDS[subject.deed]
     others = [each for each in tokens if each is not word and matches(each, "metric|deed")]
@@ -196,7 +203,8 @@ def _spell_alone(subject: _Subject, clause: Tokens, tokens: Tokens) -> None:
         _mute(word)
     else:
         listed = holds(tokens, "each") and holds(tokens, "dimension:product|dimension:ingredient")
-        by_item = _items(tokens) or (listed and subject.deed not in ("buy", "waste") and not holds(tokens, _SELECTING))
+        listed = listed and subject.deed not in ("buy", "waste") and not holds(tokens, _SELECTING)
+        by_item = _items(tokens) or listed or (earlier.of_item and not holds(tokens, "dimension|all"))
         word.kind, word.value = "metric", (by_item and metrics.get("of_item")) or next(iter(metrics.values()))
         _in_order(word, tokens)
 

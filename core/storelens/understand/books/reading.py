@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 
 from storelens.metrics.catalog import Catalog
+from storelens.metrics.quantities import ITEMS
 from storelens.metrics.query import Query
 from storelens.metrics.trees import first_metric
-from storelens.understand.books.figures import with_metrics
-from storelens.understand.books.words import BOOKS, edges, is_one_of, opened
+from storelens.understand.books.figures import Earlier, with_metrics
+from storelens.understand.books.words import BOOKS, Book, edges, is_one_of, opened
 from storelens.understand.lexing.phrases import Text
 from storelens.understand.lexing.tokens import UNKNOWN, Edge, Token, Tokens, holds
 
@@ -27,23 +28,27 @@ def in_books(
 ) -> Tokens:
     """A named analysis keeps its own words, unless the question is too particular for it."""
     kept = [book for book in BOOKS if book.is_kept(catalog)]
-    books, deed = opened(kept, text, tokens), ""
+    books, before = opened(kept, text, tokens), Earlier()
     if not any(is_one_of(token, "if|number|aside|name:expense_type") for token in tokens):
         books += [each for each in BOOKS if each not in kept and each.anyway and re.search(each.anyway, text.chars)]
     if earlier and _may_continue(tokens, earlier):
         metric = first_metric(earlier.metrics)
-        if book := next((each for each in kept if each.deed_of(metric) and metric != "stock"), None):
-            books, deed = list(dict.fromkeys([*books, book])), book.deed_of(metric)
-    outranks = any(is_one_of(token, book.outranks) for book in books for token in tokens)
-    last = catalog.span()
-    past = [each for each in tokens if each.kind == "period" and last and each.value.period.end <= last.end]
-    outranks = outranks or bool(past and any("past" in book.outranks for book in books))
-    if not books or (holds(tokens, "topic") and not outranks):
+        own = [each for each in kept if each.deed_of(metric) and (metric != "stock" or "ingredient" in earlier.fixed)]
+        before = Earlier(own[0].deed_of(metric), bool(earlier.fixed & {*ITEMS})) if own else before
+        books = list(dict.fromkeys([*books, *own, *(each for each in kept if each.goods and before.of_item)]))
+    if not books or (holds(tokens, "topic") and not any(_outranks(book, tokens, catalog) for book in books)):
         return tokens
     again = cut(list(edges(books, question, text, catalog)))
     if holds(again, "topic") or (holds(tokens, "topic") and holds(again, UNKNOWN) and not holds(tokens, UNKNOWN)):
         return tokens
-    return _restored(with_metrics(again, books, deed, catalog), tokens)
+    return _restored(with_metrics(again, books, before, catalog), tokens)
+
+
+def _outranks(book: Book, tokens: Tokens, catalog: Catalog) -> bool:
+    """The rota plans the coming days, where the shifts tell of the past."""
+    span, periods = catalog.span(), [each.value.period for each in tokens if each.kind == "period"]
+    past = "past" in book.outranks and span and any(each and each.end <= span.end for each in periods)
+    return bool(past) or any(is_one_of(token, book.outranks) for token in tokens)
 
 
 def _restored(tokens: Tokens, general: Tokens) -> Tokens:
