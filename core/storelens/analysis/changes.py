@@ -6,7 +6,7 @@ from datetime import timedelta
 from storelens.analysis.study import Study
 from storelens.analysis.wording import brief, movement, tone
 from storelens.answers.parts import Change, KeyFigure, Tone
-from storelens.dates.baselines import context_baseline, previous, year_earlier
+from storelens.dates.baselines import context_baseline, previous, shifted, year_earlier
 from storelens.dates.period import Period
 from storelens.dates.wording import period_text
 from storelens.metrics.columns import base_of, key_of, keys_of
@@ -71,10 +71,15 @@ def comparisons(study: Study, query: Query) -> list[Comparison]:
     """The query's total against the previous period and last year, where the data covers them."""
     if not _has_context(study, query):
         return []
-    usual, last_year = context_baseline(query.period), year_earlier(query.period)
-    baselines = {last_year: "analysis.on_last_year"}
+    usual, last_year = context_baseline(query.period), context_year(study, query)
+    by_date = last_year == year_earlier(query.period)
+    baselines = {last_year: "analysis.on_last_year" if by_date else "analysis.on_year_before"}
     if usual.start != last_year.start:
-        key = "analysis.on_week_before" if query.period.length == 1 else "analysis.on_previous"
+        key = (
+            "analysis.on_week_before"
+            if query.period.length < _WEEK and not query.period.holiday
+            else "analysis.on_previous"
+        )
         baselines = {usual: key, **baselines}
     fair = (each for each in baselines if covers(study, query, each) and _days_match(study, query, each))
     compared = (
@@ -86,6 +91,15 @@ def comparisons(study: Study, query: Query) -> list[Comparison]:
         for each in compared
         if each and (query.period.length > 1 or any(map(each.row.get, keys_of(each.query).values())))
     ]
+
+
+def context_year(study: Study, query: Query) -> Period:
+    """A few days are set against the same weekdays of last year, unless a festival ties them to their dates."""
+    period = query.period
+    is_short = period.length < _WEEK or (period.unit == "week" and period.end >= study.today)
+    if not is_short or period.holiday or any(map(study.country.holiday_on, period.days())):
+        return year_earlier(period)
+    return shifted(period, -52 * _WEEK)
 
 
 def comparison_of(study: Study, result: Result, key: str) -> Comparison | None:

@@ -27,8 +27,8 @@ def year_earlier(period: Period) -> Period:
 
 
 def context_baseline(period: Period) -> Period:
-    """For a comparison that nobody asked for: a single day is set against the same weekday a week earlier."""
-    return shifted(period, -7) if period.length == 1 and not period.holiday else previous(period)
+    """For a comparison that nobody asked for: less than a week is set against the same days a week earlier."""
+    return shifted(period, -7) if period.length < 7 and not period.holiday else previous(period)
 
 
 def shifted(period: Period, days: int) -> Period:

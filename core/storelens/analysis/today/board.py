@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from storelens.analysis.accounts.dining import dine_in_and_delivery
-from storelens.analysis.changes import Comparison, comparisons
+from storelens.analysis.changes import Comparison, comparisons, context_year
 from storelens.analysis.charts import chart_of, trend_chart
 from storelens.analysis.plain.pace import Pace, pace_of
 from storelens.analysis.presentation import tile
@@ -15,7 +15,7 @@ from storelens.analysis.today.view import SPANS
 from storelens.analysis.wording import tone
 from storelens.answers.parts import Change, Chart, KeyFigure, Table
 from storelens.answers.tables import table_of
-from storelens.dates.baselines import context_baseline, year_earlier
+from storelens.dates.baselines import context_baseline
 from storelens.dates.period import Period
 from storelens.metrics.query import Query
 from storelens.metrics.result import Result, Row
@@ -99,7 +99,7 @@ def _changes(study: Study, name: str, compared: Comparison) -> Iterator[Change]:
 
 def _against(study: Study, baseline: Period) -> str:
     period = study.query.period
-    if baseline.start == year_earlier(period).start:
+    if baseline.start == context_year(study, study.query).start:
         return "year"
     if period.unit not in SPANS:
         return "period"

@@ -176,3 +176,12 @@ def test_low_stock_is_no_news_for_what_comes_daily_or_has_come_since(tmp_path, e
     purchases = bought("Beef", every, 20 * every, 600 * every, unit="斤")
     app = noodle_bar(tmp_path, purchases=purchases, stock=count(counted, Beef=2))
     assert any("Beef" in each.text for each in concerns(study(app)) if each.kind == "low_stock") == is_told
+
+
+def test_a_few_days_stand_against_the_same_weekdays(tmp_path):
+    app = shop(tmp_path, sales=daily(400, revenue=lambda day: 100 * day.isoweekday()))
+    changes = [board_of(study(app, span=span)).figures["revenue"].changes for span in ("day", "week")]
+    assert [each.text[:9] for both in changes for each in both] == ["No change"] * 4
+    assert changes[0][1].text == "No change vs last year"
+    weekend = Answer.of(app.assistant.ask("上周末的营业额", Job())).headline
+    assert weekend.endswith("较上周同日持平，较去年同周同日持平。")
