@@ -45,7 +45,8 @@ def summary_table(found: Reconciliation, locale: Locale) -> Table:
     ]
     *named, short = _columns(locale, ("store", "channel"))
     count = Column(key="count", label=locale.tr("accounts.count"), unit="count")
-    return Table(columns=(*named, count, short), rows=rows)
+    # What is not yet billed is no shortfall.
+    return Table(columns=(*named, count, short.replace(label=locale.tr("accounts.amount"))), rows=rows)
 
 
 def findings(found: Reconciliation, locale: Locale) -> Iterator[Finding]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from storelens.analysis.accounts.estimates import estimated_if_need_be
+from storelens.analysis.accounts.missing_records import missing_records
 from storelens.analysis.briefing.sections import is_monthly
 from storelens.analysis.changes import Comparison, changes_text, comparisons
 from storelens.analysis.holiday_notes import holiday_findings
@@ -50,11 +52,14 @@ def _standing(study: Study, metric: str, row: Row, compared: list[Comparison]) -
 
 
 def _net_profit(study: Study) -> Finding | None:
-    query = study.query.replace(metrics=("net_profit",))
-    if not is_monthly(study) or (row := study.row(query)).get("net_profit") is None:
+    """With what it lacks, since the report's notes are pages away."""
+    if not (is_monthly(study) and study.catalog.available("net_profit")):
         return None
-    said = _standing(study, "net_profit", row, comparisons(study, query))
-    return Finding(text=capitalised(study.locale.tr("reports.sentence", text=said)))
+    query = estimated_if_need_be(study, study.query.replace(metrics=("net_profit",)))
+    if (row := study.row(query)).get(metric := query.metric_ids[0]) is None:
+        return None
+    said = study.locale.tr("reports.sentence", text=_standing(study, metric, row, comparisons(study, query)))
+    return Finding(text=" ".join([capitalised(said), *(note.text for note in missing_records(study, query))]))
 
 
 def _against_target(study: Study) -> Finding | None:

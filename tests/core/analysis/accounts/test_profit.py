@@ -75,6 +75,27 @@ def test_records_count_where_nothing_is_typed_for_them(tmp_path):
     assert value(app, "net_profit") == GROSS - 13680
 
 
+@pytest.mark.parametrize(
+    ("shifts", "bills", "spent", "said"),
+    [
+        (SHIFTS[:27], BILLS, typed(房租=5000), ["排班工时"]),
+        (SHIFTS, BILLS[10:], typed(房租=5000), ["平台账单"]),
+        (SHIFTS[:27], BILLS, typed(房租=5000, 人工=7000), []),
+        (SHIFTS[:30], BILLS, typed(房租=5000), []),
+    ],
+)
+def test_a_net_profit_says_which_days_lack_their_wages_or_fees(tmp_path, shifts, bills, spent, said):
+    answer = answer_of(shop(tmp_path, sales=SALES, shifts=shifts, bills=bills, expenses=spent), query_of("net_profit"))
+    lacking = [note.text for note in answer.notes if "净利润偏高" in note.text]
+    assert [name for name in ("排班工时", "平台账单") if any(name in text for text in lacking)] == said
+
+
+def test_a_monthly_report_says_so_beside_its_net_profit(tmp_path):
+    app = shop(tmp_path, sales=SALES, shifts=SHIFTS[:27], expenses=typed(房租=5000))
+    [said] = [each.text for each in answer_of(app, query_of(), topic="report").findings if "净利润为" in each.text]
+    assert "10月28日至31日没有排班工时" in said
+
+
 def test_one_amount_for_all_expenses_holds_the_wages_already(tmp_path):
     lump = [{"day": OCTOBER.start, "store": "North", "expenses": 15000}]
     assert value(shop(tmp_path, sales=SALES, shifts=SHIFTS, expenses=lump), "expenses") == 15000
