@@ -15,7 +15,7 @@ from storelens.dates.period import Period
 from storelens.dates.wording import period_text, time_label
 from storelens.metrics.dimensions import PRODUCT_DIMENSIONS, STORE_DIMENSIONS
 from storelens.metrics.query import Filter, Query
-from storelens.metrics.wording import names_text
+from storelens.metrics.wording import member_name, names_text
 
 # Another store shares a movement when its own is at least this part of it.
 _ALIKE, _FAINTLY_ALIKE = 0.5, 0.2
@@ -118,7 +118,8 @@ def compared_with_others(
     key = "only_here" if not alike else "everywhere" if 2 * len(alike) > len(others) else "some_others"
     if key == "only_here" and median(others.values()) / (after / before - 1) >= _FAINTLY_ALIKE:
         key = "less_elsewhere"
-    name = " · ".join(str(each.values[0]) for each in segment.filters if each not in places) if segment else ""
+    named = [each for each in segment.filters if each not in places] if segment else []
+    name = " · ".join(member_name(each.dimension, each.values[0], study.locale) for each in named)
     return Finding(
         text=study.locale.tr(
             f"diagnosis.{key}",

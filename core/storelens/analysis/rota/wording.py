@@ -18,7 +18,8 @@ _NAMED = 3
 
 
 def day_label(day: date, locale: Locale) -> str:
-    return f"{time_label('weekday', day.isoweekday(), locale)} {day.month}/{day.day}"
+    weekday = time_label("weekday", day.isoweekday(), locale)
+    return locale.tr("rota.day_label", weekday=weekday, month=day.month, day=day.day)
 
 
 def rota_table(rotas: Sequence[Rota], locale: Locale, *, with_pay: bool = True) -> Table:

@@ -17,6 +17,7 @@ from storelens.analysis.ordering.settings import (
 from storelens.dates.period import Period
 from storelens.dates.wording import time_label
 from storelens.metrics.result import Row
+from storelens.metrics.wording import names_text
 from storelens.text.characters import half_width
 from storelens.text.errors import UserError
 from storelens_desktop import kit
@@ -48,9 +49,8 @@ class SupplierCard(kit.Card):
             self._copy,
         )
         if short := [line.item.name for line in lines if line.runs_out and line.counted and line.suggested]:
-            kit.add(
-                self.body, kit.banner(tr("urgent", count=len(short), names=context.locale.join(short[:5])), "warning")
-            )
+            said = tr("urgent", count=len(short), names=names_text(short, context.locale, 5))
+            kit.add(self.body, kit.banner(said, "warning"))
         kit.add(self.body, table, self._remarks)
         self._sum_up()
 
