@@ -29,7 +29,7 @@ class Check(Frozen):
     advice: Text = ""
 
 
-class Part(Frozen):
+class TemplateSection(Frozen):
     """A section is a question about the same stores."""
 
     title: Text
@@ -50,7 +50,7 @@ class Template(Frozen):
     # The first, less each of the others in turn.
     waterfall: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
-    sections: tuple[Part, ...] = ()
+    sections: tuple[TemplateSection, ...] = ()
 
     @property
     def is_scored(self) -> bool:

@@ -26,7 +26,7 @@ def for_analysis(study: Study) -> Study:
             query = query.replace(metrics=(metric,), group_by=groups, thresholds=counted.thresholds, ranking=None)
     shares = [each for each in query.metrics if is_topic and isinstance(each, Share) and isinstance(each.figure, str)]
     composed = [metric_name(study, each) for each in query.metrics if not isinstance(each, str) and each not in shares]
-    if parts := composed or [dimension_name(PART, study.locale)] * (PART in query.group_by):
+    if parts := composed or [dimension_name(each, study.locale) for each in query.group_by if each == PART]:
         figures = Reading(intent="comparison" if query.baseline else "query", query=study.query)
         raise UnsupportedError(study.locale.tr("topics.part_metric", metric=parts[0]), figures, "topics.figures_alone")
     metrics = tuple(dict.fromkeys([*query.metric_ids, *(each.figure for each in shares), *shares]))

@@ -63,14 +63,18 @@ class Watch:
         ungrouped = isinstance(
             context.services.grammar.read(question, context.today, context.locale, None), Clarification
         )
-        reading = _read(context, question, " by day" * ungrouped)
+
+        def by(grouping: str) -> str:
+            return f" by {grouping}" if ungrouped else ""
+
+        reading = _read(context, question, by("day"))
         query = _query(reading)
         if reading.topic == "leaks":
             return cls(context, "leak", question)
         if reading.topic in _GRIEVANCES and not query.thresholds:
             return cls(context, "grievance", question)
         if reading.topic == "supplier_prices" or ("purchase_price" in query.metrics and compares(query.thresholds)):
-            return cls(context, "price_rise", question + " by day" * ungrouped)
+            return cls(context, "price_rise", question + by("day"))
         if reading.intent == "anomaly":
             return cls(context, "odd_day", question)
         if reading.topic == "prep":
@@ -78,18 +82,18 @@ class Watch:
         # Every dish has a cost, so it takes a limit or a rise to pick some.
         picks_all = reading.topic == "dish_costs" and not (query.thresholds or "risen" in reading.options)
         if reading.topic in _LISTS and not picks_all:
-            return cls(context, "list", question + " by product" * ungrouped)
+            return cls(context, "list", question + by("product"))
         if reading.topic or not query.thresholds:
             raise UserError("automation.no_condition", words=words)
         if query.metrics[0] == "stock":
-            return cls(context, "list", question + " by store by product" * ungrouped)
+            return cls(context, "list", question + by("store by product"))
         if not context.period_in(question):
             metrics = context.services.engine.catalog().metrics
             usual = "month" if any(describe(each, metrics).runs_between_counts for each in found(query, str)) else "day"
             grain = next((each for each in query.group_by if each in CALENDAR_DIMENSIONS and not ungrouped), usual)
             question = f"{'today' if grain == 'day' else f'this {grain}'} {question}"
         # Not by day, which would make a month's limit one on its running total.
-        return cls(context, "figure", question + " by weekday" * ungrouped, ungrouped)
+        return cls(context, "figure", question + by("weekday"), ungrouped)
 
     @property
     def explanation(self) -> str:
@@ -102,7 +106,10 @@ class Watch:
         named = {*query.dimensions} & {*STORE_DIMENSIONS}
         whole_chain = not named and len(self.context.services.engine.catalog().members("store")) > 1
         sentences = ["watch_day" if query.period.length == 1 else "watch_period"]
-        sentences += ["watch_finished"] * (not self._only_grows(query)) + ["watch_chain"] * whole_chain
+        if not self._only_grows(query):
+            sentences.append("watch_finished")
+        if whole_chain:
+            sentences.append("watch_chain")
         limits = thresholds_text(query.thresholds, self.context.locale, self.context.services.engine.catalog().metrics)
         return " ".join([tr("automation.taken_as", limits=limits), *(tr(f"automation.{each}") for each in sentences)])
 

@@ -124,9 +124,9 @@ def _parts(message: Message, channel: Channel) -> list[str]:
         return [message.model_dump_json()]
     texts = list(_cut(message.text, limit - len("\n(00/00)…".encode())))
     if message.report and message.report.is_brief and KINDS[channel.kind].takes_pictures:
-        return [message.replace(text=texts[0] + "…" * (len(texts) > 1)).model_dump_json()]
+        return [message.replace(text=f"{texts[0]}…" if texts[1:] else texts[0]).model_dump_json()]
     if len(texts) > 1:
-        more = "…" * (len(texts) > _MOST_PARTS)
+        more = "…" if len(texts) > _MOST_PARTS else ""
         texts = [
             f"{text}\n({n}/{len(texts)}){more * (n == _MOST_PARTS)}" for n, text in enumerate(texts[:_MOST_PARTS], 1)
         ]

@@ -109,7 +109,8 @@ def _unwrapped(page: str) -> list[str]:
     text = ""
     for line in lines:
         wraps = len(line.encode()) >= full and not line.endswith(tuple("。！？；：.!?:"))
-        text += line + (" " * line[-1].isascii() if wraps else "\n")
+        space = " " if wraps and line[-1].isascii() else ""
+        text += line + (space if wraps else "\n")
     return text.splitlines()
 
 

@@ -16,7 +16,7 @@ from storelens_desktop.cards.agents import agent_list
 from storelens_desktop.cards.blocks import LONGEST_BUTTON, Blocks
 from storelens_desktop.cards.chart_panel import ChartPanel
 from storelens_desktop.cards.chips import Chips
-from storelens_desktop.cards.growing import GrowingColumn, Part
+from storelens_desktop.cards.growing import Block, GrowingColumn
 from storelens_desktop.charts.kinds import kinds_for
 
 _OPEN_SECTIONS, _OPEN_FINDINGS, _OPEN_ADVICE = 2, 3, 3
@@ -49,31 +49,31 @@ class AnswerBody(GrowingColumn):
         else:
             self.refresh()
 
-    def _parts(self) -> Iterator[Part]:
+    def _parts(self) -> Iterator[Block]:
         answer = self._answer
         blocks = Blocks(self._context, replace(self._context.locale, language=answer.language), not self._picture)
         controls = not (self._compact or self._picture)
         query = answer.reading and answer.reading.query
-        yield Part("headline", answer.headline, self._headline)
+        yield Block("headline", answer.headline, self._headline)
         read_as = answer.reading.read_as if controls and self._has_chips and answer.headline and answer.reading else ""
-        yield Part(
+        yield Block(
             "read_as", read_as, lambda: kit.paragraph(self._context.tr("card.read_as", sentence=read_as), "muted")
         )
-        yield Part(
+        yield Block(
             "chips", controls and self._has_chips and query, partial(Chips, self._context, answer, blocks.locale)
         )
         yield from self._evidence(blocks)
-        yield Part("notes", tuple(answer.caveats), partial(blocks.notes, answer.caveats))
+        yield Block("notes", tuple(answer.caveats), partial(blocks.notes, answer.caveats))
         if not self._compact:
             yield from self._explanation(blocks)
         if controls:
             yield from self._ways_on(blocks)
 
-    def _evidence(self, blocks: Blocks) -> Iterator[Part]:
+    def _evidence(self, blocks: Blocks) -> Iterator[Block]:
         answer, table, in_full = self._answer, self._answer.table, _is_said_in_figures(self._answer)
         figures = answer.figures and (*answer.figures, in_full)
-        tiles = Part("figures", figures, partial(blocks.figures, answer.figures, in_full))
-        chart = Part("chart", answer.chart, partial(self._chart_panel, blocks))
+        tiles = Block("figures", figures, partial(blocks.figures, answer.figures, in_full))
+        chart = Block("chart", answer.chart, partial(self._chart_panel, blocks))
         is_list = answer.reading is not None and answer.reading.topic in _LISTS
         found, rows = list(self._conclusions(blocks)), []
         if table and table.rows and not (in_full or (self._compact and (answer.chart or answer.figures))):
@@ -83,7 +83,7 @@ class AnswerBody(GrowingColumn):
                 answer.figures and (is_repeated or (answer.advice and answer.sections and not is_list))
             ):
                 build = partial(blocks.folded, blocks.locale.tr("card.details"), build)
-            rows = [Part("table", (id(table), is_detail), build)]
+            rows = [Block("table", (id(table), is_detail), build)]
         if answer.advice and len(answer.figures) > _ROW_OF_TILES and not is_list:
             yield from (*found, tiles, chart, *rows)  # Two rows of tiles would push the actions off the screen.
             return
@@ -97,34 +97,34 @@ class AnswerBody(GrowingColumn):
         else:
             yield from (chart, *rows, *found)
 
-    def _conclusions(self, blocks: Blocks) -> Iterator[Part]:
+    def _conclusions(self, blocks: Blocks) -> Iterator[Block]:
         answer = self._answer
         if not self._compact:
             findings, advice = tuple(answer.findings), tuple(answer.advice)
             shown = _OPEN_FINDINGS if advice else len(findings)
-            yield Part("findings", findings and (findings, shown), partial(blocks.findings, findings, shown))
+            yield Block("findings", findings and (findings, shown), partial(blocks.findings, findings, shown))
             leaks = {leak.key: leak for leak in answer.leaks}
-            yield Part("advice", advice and (advice, *leaks), partial(blocks.advice, advice, _OPEN_ADVICE, leaks))
+            yield Block("advice", advice and (advice, *leaks), partial(blocks.advice, advice, _OPEN_ADVICE, leaks))
 
-    def _explanation(self, blocks: Blocks) -> Iterator[Part]:
+    def _explanation(self, blocks: Blocks) -> Iterator[Block]:
         answer, code = self._answer, self._answer.working.code if self._answer.working else ""
-        yield Part("code", code, partial(blocks.code, code))
-        yield Part("commentary", answer.commentary.strip(), partial(blocks.commentary, answer.commentary))
+        yield Block("code", code, partial(blocks.code, code))
+        yield Block("commentary", answer.commentary.strip(), partial(blocks.commentary, answer.commentary))
         for index, section in enumerate(answer.sections):
             is_extra = index >= _OPEN_SECTIONS or (answer.advice and len(answer.sections) > _OPEN_SECTIONS)
             folded = bool(is_extra) and 0 < len(section.title) <= LONGEST_BUTTON
             if not (folded and self._picture):
-                yield Part(f"section {index}", (id(section), folded), partial(blocks.section, section, folded))
+                yield Block(f"section {index}", (id(section), folded), partial(blocks.section, section, folded))
 
-    def _ways_on(self, blocks: Blocks) -> Iterator[Part]:
+    def _ways_on(self, blocks: Blocks) -> Iterator[Block]:
         answer, job = self._answer, None if self._answer.done else self._job
-        yield Part(
+        yield Block(
             "agents",
             answer.agents and (*answer.agents, bool(job)),
             partial(agent_list, self._context, answer.agents, job),
         )
-        sources = Part("sources", tuple(answer.sources), partial(blocks.sources, answer.sources))
-        choices = Part("choices", tuple(answer.choices), partial(blocks.choices, answer.choices))
+        sources = Block("sources", tuple(answer.sources), partial(blocks.sources, answer.sources))
+        choices = Block("choices", tuple(answer.choices), partial(blocks.choices, answer.choices))
         # A button that consents belongs right under what it consents to.
         yield from (choices, sources) if any(choice.action for choice in answer.choices) else (sources, choices)
 

@@ -140,7 +140,7 @@ class Chips(QWidget):
             kit.Action(
                 metric.label(self._context.locale),
                 partial(self._ask, edits.with_metric(query, name)),
-                "check" * (name in query.metrics),
+                "check" if name in query.metrics else "",
             )
             for name, metric in catalog.metrics.items()
             if catalog.available(name, query.dimensions)

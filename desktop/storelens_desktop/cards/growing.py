@@ -13,7 +13,7 @@ from storelens_desktop import kit
 _SLICE_SECONDS = 0.005
 
 
-class Part(NamedTuple):
+class Block(NamedTuple):
     name: str
     # The widget is built again when this changes. An empty one has no widget.
     content: object
@@ -70,5 +70,5 @@ class GrowingColumn(QWidget):
         self._column.removeWidget(widget)
         kit.discard(widget)
 
-    def _parts(self) -> Iterator[Part]:
+    def _parts(self) -> Iterator[Block]:
         raise NotImplementedError

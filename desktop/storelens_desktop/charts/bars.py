@@ -57,7 +57,8 @@ def draw_waterfall(plot: Plot) -> None:
     # Beside whole totals the steps would be too small to see.
     floor = low - (high - low) * 0.6 if low > _DWARFED * high > 0 else min(low, 0)
     tops = [max(first, 0), *map(max, pairwise(levels)), max(last, 0)]
-    texts = [plot.figure(first), *("+" * (step > 0) + plot.figure(step) for step in steps), plot.figure(last)]
+    signed = (f"+{plot.figure(step)}" if step > 0 else plot.figure(step) for step in steps)
+    texts = [plot.figure(first), *signed, plot.figure(last)]
     start = max(_finish(plot, floor, max(high, 0), list(zip(range(len(tops)), tops, texts, strict=True)), 1), 0)
     total = plot.theme.colour("faint")
     colours = [total, *(plot.theme.series(_RISE if step > 0 else _FALL) for step in steps), total]

@@ -117,4 +117,4 @@ def _values_at(plot: Plot, spot: Spot) -> list[str]:
 def _value_text(plot: Plot, series: Series, index: int) -> str:
     edges = [edge[index] for edge in (series.low, series.high) if index < len(edge) and edge[index] is not None]
     value, *band = [plot.locale.exact(each, plot.chart.unit) for each in (series.values[index], *edges)]
-    return f"{series.name}  {value}" + f"  ({' – '.join(band)})" * bool(band)
+    return f"{series.name}  {value}" + (f"  ({' – '.join(band)})" if band else "")

@@ -167,9 +167,9 @@ class ImportDialog(kit.Dialog):
 
     def _skip_button(self) -> list[QWidget]:
         left_out = Outcome(self._path)
-        return [kit.button(self.context.tr("importing.skip_file"), lambda: self._next(left_out))] * (
-            len(self._paths) > 1
-        )
+        if len(self._paths) == 1:
+            return []
+        return [kit.button(self.context.tr("importing.skip_file"), lambda: self._next(left_out))]
 
     def _counted(self, text: str) -> str:
         return f"{text}  ({len(self._outcomes) + 1}/{len(self._paths)})" if len(self._paths) > 1 else text

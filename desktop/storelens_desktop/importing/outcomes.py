@@ -50,7 +50,8 @@ def outcome_card(context: kit.Context, outcome: Outcome) -> QWidget:
         kit.add(card.body, *skipped_rows(context, outcome.preview.skipped))
     else:
         kit.add(card.tools, kit.badge(context.tr("importing.not_imported"), "bad" if outcome.error else "neutral"))
-        kit.add(card.body, *[kit.paragraph(outcome.error)] * bool(outcome.error))
+        if outcome.error:
+            kit.add(card.body, kit.paragraph(outcome.error))
         if outcome.error and is_document(outcome.path):
             kit.add(card.body, kit.row(_library_button(context, outcome.path), None))
     return card

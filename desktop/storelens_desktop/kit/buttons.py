@@ -25,7 +25,7 @@ class Action(NamedTuple):
 
 
 def button(text: str, on_click: Callback | None = None, role: ButtonRole = "normal", icon: str = "") -> QPushButton:
-    made = QPushButton(" " * bool(icon and text) + without_mnemonics(text))
+    made = QPushButton((" " if icon and text else "") + without_mnemonics(text))
     made.setProperty("role", role)
     made.setAccessibleName(text)
     made.setAutoDefault(False)

@@ -6,7 +6,7 @@ from storelens.analysis.changes import whole
 from storelens.analysis.plain.absence import absence_text
 from storelens.analysis.registry import analysis
 from storelens.analysis.study import Study
-from storelens.analysis.template_format import Part, said
+from storelens.analysis.template_format import TemplateSection, said
 from storelens.answers.answer import Answer
 from storelens.answers.parts import Advice, Section
 from storelens.answers.reading import Reading
@@ -17,7 +17,7 @@ from storelens.metrics.query import Share
 _MOST_ROWS = 12
 
 
-def section(study: Study, part: Part) -> tuple[Section, list[Advice]]:
+def section(study: Study, part: TemplateSection) -> tuple[Section, list[Advice]]:
     """One without data says which file would fill it."""
     title = said(part.title, study.locale)
     try:
@@ -36,7 +36,7 @@ def section(study: Study, part: Part) -> tuple[Section, list[Advice]]:
     ), answer.advice
 
 
-def _answer(study: Study, part: Part) -> Answer:
+def _answer(study: Study, part: TemplateSection) -> Answer:
     sums = [name for name in part.metrics if part.share and part.by and not study.metric(name).is_ratio]
     shares = (Share(figure=name, over=part.by[-1:]) for name in sums)
     query = whole(study.query).replace(metrics=(*part.metrics, *shares), group_by=part.by)

@@ -51,7 +51,8 @@ def score_section(study: Study, template: Template, review: Review, stores: list
     )
     scored = [each.check for each, _ in review.parts]
     absent = [metric_name(study, check.figure) for check in template.checks if check.weight and check not in scored]
-    text = locale.tr("templates.scoring") + (locale.tr("templates.unscored", names=locale.join(absent)) * bool(absent))
+    unscored = locale.tr("templates.unscored", names=locale.join(absent)) if absent else ""
+    text = locale.tr("templates.scoring") + unscored
     ranked = sorted((each for each in stores if each.score is not None), key=lambda each: each.score or 0)
     shown = ranked if len(ranked) > 1 else []
     return Section(

@@ -81,7 +81,7 @@ def missing_imports(study: Study) -> list[str]:
     texts, lately = [], Period(start=max(span.start, Period.ending(span.end, _SHORTEST).start), end=span.end)
     if catalog.grain in ("week", "month"):
         overdue = (study.today - span.end).days > (14 if catalog.grain == "week" else 62)
-        return [locale.tr("today.totals_end", day=day_text(span.end, locale))] * overdue
+        return [locale.tr("today.totals_end", day=day_text(span.end, locale))] if overdue else []
     since = Period(start=span.end, end=max(span.end, study.today - timedelta(1)))
     off = _days_off(sales, span, stores)
     if late := [day for day in sales.missing_days(since, stores) if day.weekday() not in off]:

@@ -77,7 +77,8 @@ def _named(study: Study, row: Row) -> str:
 
 def _table(study: Study, rows: list[Row]) -> Table:
     locale, query = study.locale, study.query
-    groups = dict.fromkeys(["store"] * (len(study.stores(query)) > 1) + [n for n in query.group_by if n != "product"])
+    stores = ["store"] if len(study.stores(query)) > 1 else []
+    groups = dict.fromkeys([*stores, *(name for name in query.group_by if name != "product")])
     return Table(
         columns=(
             *(Column(key=name, label=dimension_label(name, locale)) for name in groups),

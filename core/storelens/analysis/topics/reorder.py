@@ -59,7 +59,8 @@ def _answer(study: Study, plan: OrderPlan) -> Iterator[Event]:
     groups = [name for name in query.group_by if name != "product"]
     if "product" in query.group_by or {*groups} <= {"supplier"}:
         shown = _ranked(study, listing, rows, period) if query.ranking else rows
-        names = dict.fromkeys(["store"] * (len(study.stores(query)) > 1) + groups + ["supplier"])
+        stores = ["store"] if len(study.stores(query)) > 1 else []
+        names = dict.fromkeys([*stores, *groups, "supplier"])
         yield wording.order_table([_as_given(row) for row in shown], locale, list(names))
     else:
         result = listing.result(study, rows, period, "stock")

@@ -64,7 +64,7 @@ def _print_as_it_comes(app: App, events: Iterable[Event]) -> Answer:
             rest = closing_text
         elif isinstance(event, Commentary):
             print(event.text, end="", flush=True)
-    print("\n\n" * bool(answer.commentary) + rest(answer, _locale(app, answer)), flush=True)
+    print(("\n\n" if answer.commentary else "") + rest(answer, _locale(app, answer)), flush=True)
     return answer
 
 

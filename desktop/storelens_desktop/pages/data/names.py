@@ -63,7 +63,8 @@ class NamesTab(Tab):
     def _list_matches(self) -> None:
         found = self._matching(self._search.text())
         self._list.show_items([Member(name, self._former.get(name, ())) for name in found[:_LISTED]])
-        self._count.setText(self.context.tr("data.first_of", shown=_LISTED, count=len(found)) * (len(found) > _LISTED))
+        first_of = self.context.tr("data.first_of", shown=_LISTED, count=len(found))
+        self._count.setText(first_of if len(found) > _LISTED else "")
 
     def _ask_name(self, member: Member) -> None:
         def accept(new: str) -> None:
