@@ -64,7 +64,9 @@ class Comparison:
 def whole(query: Query) -> Query:
     """The same figures as one total."""
     metrics = tuple(dict.fromkeys(map(base_of, query.metrics))) if query.group_by else query.metrics
-    return Query(metrics=metrics, period=query.period, filters=query.filters, same_store=query.same_store)
+    return Query(
+        metrics=metrics, period=query.period, filters=query.filters, same_store=query.same_store, unit=query.unit
+    )
 
 
 def comparisons(study: Study, query: Query) -> list[Comparison]:

@@ -83,7 +83,7 @@ def trend_chart(study: Study, query: Query) -> Chart | None:
         period = Period(start=min(period.start, year.start), end=period.end)
     elif period.length < _SHORTEST_TREND:
         period = Period.ending(period.end, _SHORTEST_TREND)
-    course = Query(metrics=(figure,), period=period, filters=query.filters, group_by=(grain,))
+    course = Query(metrics=(figure,), period=period, filters=query.filters, group_by=(grain,), unit=query.unit)
     return chart_of(study, study.try_run(course))
 
 

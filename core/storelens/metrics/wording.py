@@ -69,6 +69,8 @@ def figure_text(figure: Figure, locale: Locale, metrics: Metrics = METRICS) -> s
             picks = isinstance(figure.figure, Scoped) and any(
                 c.dimensions == figure.over for c in figure.figure.filters
             )
+            # Neither the days nor the dishes sold belong to an ingredient.
+            picks = picks or (figure.figure in ("trading_days", "units") and "ingredient" in figure.over)
             return inner if picks else locale.tr("phrases.total", figure=inner, groups=groups_text(figure.over, locale))
         case WhatIf():
             return locale.tr("phrases.what_if", figure=inner, change=change_text(figure, locale, metrics))

@@ -47,6 +47,10 @@ def single(study: Study, result: Result, compared: list[Comparison], row: Row | 
 def grouped(study: Study, result: Result) -> str:
     lead = lead_figure(result)
     rows = [row for row in result.rows if row.get(result.key(lead)) is not None]
+    if "review" in result.query.group_by:
+        count = sum(row.get(name) or 0 for row in result.rows for name in ("reviews", "bad_reviews", "good_reviews"))
+        if count:
+            return study.locale.tr("analysis.reviews_listed", count=count)
     if result.shape == "ranking":
         return _ranked(study, result)
     if result.shape == "list" or not rows or not study.metric(lead).numeric:

@@ -27,7 +27,9 @@ _CHARTED = 15
 def run(asked: Study) -> Iterator[Event]:
     wanted = (each for each in asked.query.plain_filters if each.match == "equals" and not each.exclude)
     if named := [str(name) for each in wanted if each.dimension == "ingredient" for name in each.values]:
-        yield from _using(asked, named)
+        goods = asked.catalog.goods
+        bases = [name for name in named if name in goods.recipes and not goods.is_bought(name)]
+        yield from _base(asked, bases[0]) if bases else _using(asked, named)
         return
     if "product" in asked.query.fixed:
         asked = asked.about(asked.query.replace(group_by=tuple(n for n in asked.query.group_by if n != "ingredient")))
@@ -83,6 +85,26 @@ def coverage_note(study: Study, rows: list[Row], costed: list[Row]) -> Note:
     return Note(text=text, remedy=locale.tr("kitchen.see_recipes"), page="back_office/recipes")
 
 
+def _base(study: Study, name: str) -> Iterator[Event]:
+    """A prepared base's own recipe, as it was written, and what it goes into."""
+    recipes, locale = study.catalog.goods.recipes, study.locale
+    recipe = recipes[name]
+    rows: list[Row] = [
+        {"ingredient": line.ingredient, "quantity": line.quantity, "unit": line.unit} for line in recipe.lines
+    ]
+    columns = (
+        Column(key="ingredient", label=locale.tr("metrics.ingredient")),
+        Column(key="quantity", label=locale.tr("metrics.quantity"), unit="count"),
+        Column(key="unit", label=locale.tr("metrics.unit")),
+    )
+    yield Table(columns=columns, rows=rows)
+    parts = [f"{row['ingredient']} {locale.exact(row['quantity'], 'count')} {row['unit']}".strip() for row in rows]
+    made = f"{locale.exact(recipe.output, 'count')} {recipe.unit}".strip()
+    yield headline(study, locale.tr("kitchen.base_takes", made=made, parts=locale.join(parts)), study.query.period)
+    if dishes := [dish for dish, each in recipes.items() if any(line.ingredient == name for line in each.lines)]:
+        yield Finding(text=locale.tr("kitchen.base_used_in", names=names_text(dishes, locale)))
+
+
 def _using(study: Study, items: list[str]) -> Iterator[Event]:
     """The dishes that the items go into, those whose cost rests most on them first."""
     goods, locale, prices = study.catalog.goods, study.locale, study.catalog.tables.latest_prices
@@ -93,7 +115,10 @@ def _using(study: Study, items: list[str]) -> Iterator[Event]:
         for item in (name for name in items if name in uses):
             line = _line(study, item, uses[item], prices)
             share = line["cost"] / whole if line["cost"] is not None and whole else None
-            rows.append(line | {"product": dish["product"], "share": share, "units": dish["units"]})
+            lines = goods.recipes[dish["product"]].lines if dish["product"] in goods.recipes else ()
+            left = next((each.yield_rate for each in lines if each.ingredient == item), None)
+            rows.append(line | {"product": dish["product"], "share": share, "units": dish["units"], "yield_rate": left})
+    trimmed = any((row["yield_rate"] or 1) != 1 for row in rows)
     rows.sort(key=lambda row: -(row["share"] or 0))
     columns = (
         Column(key="product", label=locale.tr("metrics.product")),
@@ -102,6 +127,7 @@ def _using(study: Study, items: list[str]) -> Iterator[Event]:
             for each in _line_columns(study)
             if each.key in ("taken", "cost") or (each.key == "ingredient" and len(items) > 1)
         ),
+        *([Column(key="yield_rate", label=locale.tr("metrics.yield_rate"), unit="percent")] if trimmed else ()),
         Column(key="share", label=locale.tr("kitchen.share_of_cost"), unit="percent"),
         Column(key="units", label=study.metric("units").label(locale), unit="count"),
     )

@@ -191,7 +191,7 @@ def unit_of(ask: Ask, scene: Scene) -> str | None:
     """多少斤. A follow-up keeps the unit."""
     before, catalog = scene.context.query, scene.context.catalog
     asked = [each.value for each in scene.find("in_unit")] or [before.unit if before and ask.continues else None]
-    if not unit_metrics(ask.figures, catalog):
+    if ask.topic or ask.intent not in (None, "trend") or not unit_metrics(ask.figures, catalog):
         return None
     items = (catalog.goods.items.get(str(name)) for each in ask.kept(*ITEMS) for name in each.values)
     return None if {item and item.unit for item in items} == {asked[-1]} else asked[-1]

@@ -102,6 +102,8 @@ def metric(scene: Scene, word: Phrase) -> Result:
     if other and not exact and not catalog.available(word.value) and catalog.available(other):
         label = catalog.metrics[other].label(locale)
         return [fig(other), Made("note", locale.tr("understand.taken_as", word=scene.text(word), name=label))]
+    if word.value == "attainment" and not catalog.available("target"):
+        return fig("target_attainment")  # The revenue alone would answer another question.
     return fig(*_TOGETHER.get(word.value, (word.value,)))
 
 

@@ -42,3 +42,13 @@ def test_the_dishes_that_an_ingredient_goes_into_are_found_through_bases(bar):
 
 def test_the_dishes_without_a_recipe_are_listed(bar):
     assert list(by(Answer.of(bar.assistant.ask("Which dishes have no recipe?", Job())), "product")) == ["Dumplings"]
+
+
+def test_a_prepared_base_has_its_own_recipe(bar):
+    answer = Answer.of(bar.assistant.ask("Broth的配方是什么", Job()))
+    assert answer.table.rows == [{"ingredient": "Bones", "quantity": 2, "unit": "kg"}]
+
+
+def test_an_ingredient_shows_its_yield(bar):
+    [row] = Answer.of(bar.assistant.ask("Beef的净料率是多少", Job())).table.rows
+    assert row["yield_rate"] == 0.8
