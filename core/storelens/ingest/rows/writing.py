@@ -106,7 +106,7 @@ def _sort_out_sales(cursor: Cursor, draft: Path, values: dict[str, str], inquiry
         values |= {"units": f"if({coupon}, 0, units)::DECIMAL(18, 6)"} if "units" in values else {}
     # Each column's different names come straight from its dictionaries, and most files have no top-up among them.
     seen = " UNION ALL ".join(f"SELECT DISTINCT {name} AS name FROM {parquet(draft)}" for name in names)
-    if not cursor.execute(f"WITH seen AS MATERIALIZED ({seen}) FROM seen WHERE {named('top_up', ['name'])}").fetchall():
+    if not cursor.execute(f"SELECT bool_or({named('top_up', ['name'])}) FROM ({seen})").fetchall()[0][0]:
         return []
     sold = f"SELECT {', '.join(names)}, count(*) AS n, sum(revenue) AS amount {lines} GROUP BY ALL"
     top_ups = f"WITH sold AS MATERIALIZED ({sold}) SELECT sum(n), sum(amount)::DOUBLE FROM sold WHERE {named('top_up')}"
