@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from itertools import repeat
 from typing import Any
 
 from storelens.dates.period import Period
@@ -199,15 +198,20 @@ def _fetched(plan: QueryPlan) -> list[Row]:
     fetched = plan.catalog.snapshot.fetch(plan.sql, plan.parameters)
     if len(fetched) > MOST_ROWS:
         raise UnavailableError(Gap("too_many_rows", ""))
-    rows: list[Row] = list(map(dict, map(zip, repeat(plan.keys), fetched)))
     metrics = {key: describe(figure, plan.catalog.metrics) for figure, key in keys_of(plan.query).items()}
     whole = [key for key, metric in metrics.items() if metric.unit == "count" or not metric.numeric]
     numbers = [name for name in plan.query.group_by if plan.catalog.is_number(name)]
     keys = [key + suffix for key in whole for suffix in ("", "_baseline", "_change")]
-    for key in {*keys, *numbers, *CALENDAR_DIMENSIONS, "cohort", "stock_date"}.intersection(plan.keys):
-        plain = {value: plain_value(value) for value in {row[key] for row in rows}}
-        for row in rows:
-            row[key] = plain[row[key]]
+    converted = {*keys, *numbers, *CALENDAR_DIMENSIONS, "cohort", "stock_date"}
+    rows: list[Row] = [{} for _ in fetched]
+    # A column at a time takes half as long as a row at a time.
+    for place, key in enumerate(plan.keys):
+        values = [row[place] for row in fetched]
+        if key in converted:
+            plain = {value: plain_value(value) for value in set(values)}
+            values = [plain[value] for value in values]
+        for row, value in zip(rows, values, strict=True):
+            row[key] = value
     suffixes = ("", "_baseline") if plan.query.baseline else ("",)
     absent = dict.fromkeys(key + suffix for key in metrics if key not in plan.keys for suffix in suffixes)
     return [row | absent for row in rows] if absent else rows

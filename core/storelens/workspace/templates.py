@@ -6,9 +6,11 @@ from pathlib import Path
 from storelens.workspace.workspace import Workspace
 from storelens_resources import ROOT
 
+_FOLDER = "templates"
+
 
 def templates_folder(workspace: Workspace) -> Path:
-    return workspace.folder / "templates"
+    return workspace.folder / _FOLDER
 
 
 def template_files(workspace: Workspace) -> dict[str, Path]:
@@ -19,7 +21,7 @@ def template_files(workspace: Workspace) -> dict[str, Path]:
 
 def template_edits(workspace: Workspace) -> set[tuple[str, int]]:
     """Return a cheap fingerprint of the user's templates, which changes when one is added, edited or removed."""
-    try:
-        return {(entry.name, entry.stat().st_mtime_ns) for entry in os.scandir(templates_folder(workspace))}
+    try:  # Several times a question, and far quicker than a Path.
+        return {(entry.name, entry.stat().st_mtime_ns) for entry in os.scandir(f"{workspace.folder}/{_FOLDER}")}
     except OSError:
         return set()
