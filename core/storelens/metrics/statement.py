@@ -22,6 +22,9 @@ class Statement:
         self._steps: dict[str, str] = {}
 
     def sql(self, select: str) -> str:
+        if [*self._steps.values()] == ["sums"] and select.count(" FROM sums ") == 1:
+            # Most statements have this one step, which DuckDB plans sooner as a subquery.
+            return select.replace(" FROM sums ", f" FROM (\n  {next(iter(self._steps))})\n")
         steps = ",\n".join(f"{name} AS (\n  {sql})" for sql, name in self._steps.items())
         return f"WITH {steps}\n{select}" if steps else select
 

@@ -1,6 +1,6 @@
 """Walking and rewriting the tree of a query."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,22 +16,23 @@ _BRANCHES = (
 )  # fmt: skip
 
 
-def nodes(tree: object) -> Iterator[object]:
+def nodes(tree: object) -> list[object]:
     """Every node and metric id in a tree or a tuple of trees, parents first."""
-    if isinstance(tree, tuple):
-        for each in tree:
-            yield from nodes(each)
-    elif isinstance(tree, str):
-        yield tree
-    elif isinstance(tree, Frozen):
-        yield tree
-        for name in _branches(type(tree)):
-            yield from nodes(getattr(tree, name))
+    met, waiting = list[object](), [tree]
+    while waiting:
+        if isinstance(node := waiting.pop(), tuple):
+            waiting += reversed(node)
+        elif isinstance(node, str):
+            met.append(node)
+        elif node is not None and isinstance(node, Frozen):
+            met.append(node)
+            waiting += [getattr(node, name) for name in reversed(_branches(type(node)))]
+    return met
 
 
 def found(tree: object, kind: type[T]) -> list[T]:
     """The distinct nodes of one class; with `str`, the metric ids."""
-    return list(dict.fromkeys(node for node in nodes(tree) if isinstance(node, kind)))
+    return list(dict.fromkeys([node for node in nodes(tree) if isinstance(node, kind)]))
 
 
 def first_metric(tree: object) -> str:

@@ -56,7 +56,7 @@ class Grammar:
         if len(question) > LONGEST_QUESTION:
             return Clarification(text=locale.tr("understand.too_long", length=len(question), most=LONGEST_QUESTION))
         lexicon = terms.lexicon
-        context = self._context(today, locale, previous)
+        context = self._context(lexicon, today, locale, previous)
         resumed = _resumed(question, unanswered, lexicon, context) if unanswered else None
         return resumed or _understood(question, lexicon, context, _MOST_TYPOS)
 
@@ -64,7 +64,7 @@ class Grammar:
         self, question: str, readings: list[Reading], today: date, locale: Locale, previous: Answer | None = None
     ) -> bool:
         """Whether readings that came from other words do what each known word of the question demands."""
-        context = self._context(today, locale, previous)
+        context = self._context(self._lexicon(), today, locale, previous)
         tokens, _ = without_background(self.spans(question, today), context.calendar, follows=bool(context.query))
         try:
             refuse_lost_words(tokens, readings, context)
@@ -98,11 +98,10 @@ class Grammar:
         """Load the words, the dates and every name, which the first question would otherwise wait for."""
         self.spans("unknownword", date.today())
 
-    def _context(self, today: date, locale: Locale, previous: Answer | None) -> Context:
+    def _context(self, lexicon: Lexicon, today: date, locale: Locale, previous: Answer | None) -> Context:
         rows = tuple(previous.table.rows) if previous and previous.table else ()
         reading = previous.reading if previous else None
-        catalog = self._lexicon().catalog
-        return Context(catalog, self._calendar(today), locale, partial(self._rows, today), reading, rows)
+        return Context(lexicon.catalog, self._calendar(today), locale, partial(self._rows, today), reading, rows)
 
     def _calendar(self, today: date) -> Calendar:
         business = self._workspace.business

@@ -47,7 +47,8 @@ def matches(token: Token, pattern: str) -> bool:
 
 
 def holds(tokens: Tokens, pattern: str) -> bool:
-    return any(matches(token, pattern) for token in tokens)
+    kinds = choices(pattern)
+    return any(matches(token, pattern) for token in tokens if token.kind in kinds)
 
 
 @cache

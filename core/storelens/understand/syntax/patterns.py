@@ -46,7 +46,10 @@ class Step(NamedTuple):
         return phrase.kind in self.choices and self.takes(phrase.kind, phrase.tags)
 
     def takes(self, kind: str, tags: frozenset[str]) -> bool:
-        return any(need <= tags and ban.isdisjoint(tags) for need, ban in self.choices[kind])
+        for need, ban in self.choices[kind]:  # noqa: SIM110 (a hundred times a question, and far quicker than `any`)
+            if need <= tags and ban.isdisjoint(tags):
+                return True
+        return False
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,9 @@ class Pattern:
     opening: Step
 
     def matches(self, phrases: Sequence[Phrase], cues: Sequence[Phrase]) -> Iterator[Taken]:
+        optional, kinds = self.opening.optional, self.opening.choices
         for start, phrase in enumerate(phrases):
-            if self.opening.optional or self.opening.fits(phrase):
+            if optional or (phrase.kind in kinds and self.opening.fits(phrase)):
                 yield from self._from(0, start, (), phrases, cues)
 
     def _from(

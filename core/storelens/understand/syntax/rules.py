@@ -31,7 +31,7 @@ class Scene:
 
     def find(self, choices: str) -> list[Phrase]:
         step = step_of(choices)
-        return [each for each in (*self.phrases, *self.cues) if step.fits(each)]
+        return [each for each in (*self.phrases, *self.cues) if each.kind in step.choices and step.fits(each)]
 
     def has(self, choices: str) -> bool:
         return bool(self.find(choices))
