@@ -109,3 +109,32 @@ def test_a_dated_count_keeps_its_suppliers(read):
 def test_the_prices_may_name_the_currency(read):
     found = read("Date,Item,Qty,Unit Price,Net Sales\n2026-10-13,Loaf,2,£3.00,6")
     assert found.preview.understood[0].currency == "£"
+
+
+@pytest.mark.parametrize(
+    ("headers", "rows", "total"),
+    [
+        ("Total,VAT,Net", ["12,2,10", "30,0,0", "40,0,0"], 82),
+        ("总金额,付款金额", ["12,50", "30,", "40,"], 82),
+        ("总金额,实付金额", ["12,12", "30,0", "40,0"], 12),
+    ],
+)
+def test_an_amount_that_lacks_rows_asks(read, headers, rows, total):
+    found = read("\n".join([f"Date,{headers}", *(f"2026-10-13,{row}" for row in rows)]))
+    assert (found.total, "columns" in found.asked) == (total, True)
+
+
+def test_a_review_of_several_lines_is_no_open_quote(read):
+    found = read('Date,Rating,Review\n2026-10-13,4,"Good.\nWarm, quick, since 2019"\n2026-10-14,5,Fine')
+    assert found.rows("stars") == [4, 5]
+
+
+def test_the_numbers_in_a_list_of_stores_are_no_sales(read):
+    rows = [f"S{n},{n}号店,杭州,1380000000{n},{n}000,{n}5,2026-10-1{n}" for n in range(3, 7)]
+    assert read("\n".join(["门店编号,门店名称,城市,法人电话,押金,门头尺寸,创建时间", *rows])).kinds == ["stores"]
+
+
+def test_a_nameless_total_that_is_out_of_date_asks(read):
+    rows = [f"P{n},10,2" for n in range(20)]
+    found = read("\n".join(["Item,In stock,Price", *rows, ",190,2"]))
+    assert (found.total, found.asked) == (200, ["total"])

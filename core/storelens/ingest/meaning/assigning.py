@@ -7,6 +7,7 @@ from storelens.ingest.choices import Choices, Inquiry
 from storelens.ingest.meaning.claims import MOST_CODES, claim, could_be_figures
 from storelens.ingest.meaning.rivalry import (
     add_other_tenders,
+    prefer_complete_amount,
     prefer_converted_amount,
     prefer_lower_amount,
     prefer_telling_amount,
@@ -48,6 +49,7 @@ def assign_roles(table: Table, choices: Choices, others: str, inquiry: Inquiry) 
     _drop_damaged_ids(table, inquiry)
     _prefer_names(table)
     _find_guests(table)
+    prefer_complete_amount(table, inquiry)
 
 
 def weigh_figures(table: Table, choices: Choices, inquiry: Inquiry) -> None:

@@ -52,7 +52,11 @@ def unknown_figures(table: Table) -> list[Column]:
 def could_be_figures(column: Column) -> bool:
     """Numbers that are no ids, dates or serial numbers."""
     named = column.role in (*NAMES, *DATES, *DATE_PARTS) or says("id", column.header) or says("serial", column.header)
-    return column.shape == "number" and not named and not column.mostly(_LONG_ID.fullmatch)
+    return column.shape == "number" and not named and not holds_ids(column)
+
+
+def holds_ids(column: Column) -> bool:
+    return column.mostly(_LONG_ID.fullmatch)
 
 
 def is_coded(column: Column) -> bool:

@@ -4,12 +4,14 @@ from itertools import product
 
 from storelens.ingest.choices import Inquiry, Message
 from storelens.ingest.meaning.arithmetic import differ_by, is_somewhat_less, multiply_to
-from storelens.ingest.meaning.claims import claim, rivals
+from storelens.ingest.meaning.claims import claim, is_amount, rivals
+from storelens.ingest.roles import MARKS
 from storelens.ingest.tables.table import Column, Table
 from storelens.ingest.vocabulary import is_total, meanings, says
 
 # From the total paid to the amount before the tip, before tax, and after discounts.
 _MOST_STEPS = 3
+_FEW_LACKING = 0.05
 
 
 def prefer_telling_amount(table: Table, inquiry: Inquiry) -> None:
@@ -22,6 +24,22 @@ def prefer_telling_amount(table: Table, inquiry: Inquiry) -> None:
     if len(telling) == 1 and telling[0].values != vague.values:
         vague.role, telling[0].role, telling[0].group = "unused", "revenue", "plain"
         inquiry.confirm("columns")
+
+
+def prefer_complete_amount(table: Table, inquiry: Inquiry) -> None:
+    """An amount that lacks rows which another has, with nothing to say why, is only a part: the taxed, or the paid."""
+    own, order = table.get("revenue"), table.get("order")
+    if not own or own.is_chosen or (order and len(order.distinct) < len(order.values)):
+        return
+    if table.get("refund", "discount", *MARKS) or any(says("prepaid", column.header) for column in table.columns):
+        return
+    for other in (column for column in table.having("", "gross") if is_amount(column)):
+        lacking = [a for a, b in zip(own.numbers, other.numbers, strict=True) if b and not a]
+        if len(lacking) > max(1, _FEW_LACKING * len(own.numbers)):
+            inquiry.confirm("columns")
+            if own.group == "untaxed" or not any(number == 0 for number in lacking):  # An unpaid order says 0.
+                own.role, other.role, other.group = "unused", "revenue", "vague"
+            return
 
 
 def prefer_lower_amount(table: Table, inquiry: Inquiry) -> None:

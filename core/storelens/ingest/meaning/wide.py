@@ -7,7 +7,7 @@ from itertools import groupby
 from storelens.dates.period import add_months
 from storelens.facts.sql import literal
 from storelens.ingest.choices import Inquiry
-from storelens.ingest.meaning.claims import could_be_figures
+from storelens.ingest.meaning.claims import could_be_figures, holds_ids
 from storelens.ingest.meaning.labels import expense_names, measures_in_rows, named_measure
 from storelens.ingest.meaning.setting import Setting
 from storelens.ingest.meaning.takings import split_takings
@@ -41,6 +41,8 @@ Spread = dict[str, dict[str, Column]]
 def unfold(table: Table, setting: Setting, inquiry: Inquiry) -> None:
     free = [c for c in table.columns if c.shape in ("number", "empty") and (c.role in ("", "spread") or c.guessed)]
     dated = table.get("business_day", "date", "month", "week")
+    if table.stated_kind in ("stores", "products") or (dated and dated.group == "record" and table.get("store_code")):
+        return
     if not dated and (spread := _by_period(free)) and not _beside_a_count(table, spread):
         _melt(table, spread, "day" if all(map(_is_day_number, spread)) else "date", setting, inquiry)
     elif len(hours := [column for column in free if is_clock(column.header)]) > 2:
@@ -163,7 +165,7 @@ def _member_columns(table: Table, free: list[Column], setting: Setting) -> list[
     beside = _OF_THE_ROW if setting.hint(table, "traffic", "sales") == "sales" else ("orders",)
     own = [column for column in table.having(*FIGURES) if not column.guessed and column.role not in beside]
     members = [c for c in free if not (is_total(c.header) or c.header.startswith("#") or says("derived", c.header))]
-    members = [column for column in members if not says("numbering", column.header)]
+    members = [column for column in members if not (says("numbering", column.header) or holds_ids(column))]
     members = _longest_run(table, members)
     if table.get("order", "product") or sum(column.shape == "number" for column in members) < 2:
         return []

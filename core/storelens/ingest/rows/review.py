@@ -1,13 +1,13 @@
 """Account for the rows that are not plain data: totals, footnotes and unreadable ones."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
 
 from storelens.ingest.choices import Inquiry, Message
 from storelens.ingest.rows.plan import UNSEEN, Fault, Plan
-from storelens.ingest.rows.totals import Odd, adding_up, odd_rows, own_total
+from storelens.ingest.rows.totals import Odd, adding_up, is_stale_total, odd_rows, own_total
 from storelens.ingest.sources import limits
 from storelens.ingest.tables.finding import is_plain_header
 from storelens.ingest.tables.table import is_moment
@@ -43,6 +43,7 @@ def review_rows(plan: Plan, inquiry: Inquiry) -> Review:
     *rows, end = odd_rows(plan)
     _report_unseen(plan, rows)
     limits.check_count(len(rows), limits.ODD_ROWS, "importing.too_many_odd")
+    rows = [replace(odd, labelled=True) if is_stale_total(odd, end) else odd for odd in rows]
     summing = adding_up(rows, end)
     totals = [odd for odd in rows if odd.labelled or odd.row in summing]
     subtotals = frozenset(odd.amount for odd in totals if odd.amount)

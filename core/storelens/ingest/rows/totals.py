@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date
+from math import isclose
 from typing import Any
 
 from storelens.ingest.rows.plan import Plan
@@ -16,6 +17,7 @@ Sums = tuple[float, ...]
 _SPANS_TRIED = 400
 # No line equals the sum of this many others by chance.
 _BEYOND_CHANCE = 15
+_STALE = 0.3
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,12 @@ def _odd(row: int, fault: int | None, labelled: bool, amount: float | None, raw:
     cells, (store, day, count, *sums) = [clean(cell) for cell in raw or ()], rest
     is_labelled = labelled or (fault is not None and any(map(is_total, cells)))
     return Odd(row, fault, is_labelled, amount, cells, count, tuple(sums), (store, day))
+
+
+def is_stale_total(odd: Odd, end: Odd) -> bool:
+    """A nameless last row that is about as large as all the others was their sum, before some were changed."""
+    last = odd.fault is None and odd.count == end.count >= _BEYOND_CHANCE
+    return last and isclose(odd.amount or 0, end.sums[0], rel_tol=_STALE) and bool(odd.amount)
 
 
 def adding_up(rows: list[Odd], end: Odd) -> set[int]:

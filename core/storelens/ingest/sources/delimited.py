@@ -139,6 +139,8 @@ class _Records:
     def _swallows_rows(self, row: list[str], width: int) -> bool:
         """A quote that is never closed makes one cell of the rows after it."""
         lines = (line for cell in row for line in cell.split("\n")[1:])
+        if len(row) == width:  # In a review, a comma has a space after it.
+            lines = (line.replace(", ", "") for line in lines)
         return width > 2 and any(
             line.count(self._delimiter) == width - 1 and re.search(r"\d{4}", line) for line in lines
         )
