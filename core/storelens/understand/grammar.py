@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -18,7 +17,7 @@ from storelens.understand import asking
 from storelens.understand.accounting import refuse_lost_words
 from storelens.understand.completion import completions
 from storelens.understand.context import Context, DoubtError
-from storelens.understand.discourse.background import strays_of_a_remark, without_background
+from storelens.understand.discourse.background import without_background
 from storelens.understand.discourse.unanswered import stands_alone, would_lose
 from storelens.understand.lexicon import Lexicon
 from storelens.understand.lexing.names import Name
@@ -154,12 +153,9 @@ def _understood(question: str, lexicon: Lexicon, context: Context, typos: int) -
         return read_sentence(question, tokens, context)
     except DoubtError as error:
         doubt = error
-    if stray := strays_of_a_remark(tokens, doubt):
+    if doubt.key != "unknown" and holds(tokens[:-1], "comma|stop|gap"):
         with suppress(DoubtError):
-            fresh = lexicon.tokens(question, context.calendar, context.query)
-            return read_sentence(
-                question, [replace(t, kind="unknown") if t.start in stray else t for t in fresh], context
-            )
+            return read_sentence(question, tokens, context, unread=True)
     near = guesses(question, tokens, asking.doubted(doubt, tokens), lexicon) if doubt.key in asking.UNREAD else []
     sure = [guess for guess in near if guess.sure]
     if typos and sure and all(guess.word == sure[0].word or guess[:2] != sure[0][:2] for guess in sure):

@@ -15,7 +15,7 @@ from storelens.understand.discourse import clauses
 from storelens.understand.discourse.background import without_background
 from storelens.understand.discourse.corrections import corrected
 from storelens.understand.discourse.events import with_events_dated
-from storelens.understand.discourse.framing import opens_with_a_concern, without_afterthought, without_frame
+from storelens.understand.discourse.framing import opens_with_a_concern, without_frame
 from storelens.understand.discourse.guards import refuse_lost_removals, refuse_owners
 from storelens.understand.discourse.no_figures import without_figures
 from storelens.understand.discourse.repeats import without_names_of_days, without_repeats
@@ -38,10 +38,10 @@ class _Read(NamedTuple):
     in_steps: bool = False
 
 
-def read_sentence(question: str, tokens: Tokens, context: Context) -> list[Reading]:
+def read_sentence(question: str, tokens: Tokens, context: Context, *, unread: bool = False) -> list[Reading]:
     """Raises DoubtError unless every word is accounted for."""
     tokens = with_dates_settled(with_events_dated(question, tokens, context), context)
-    kept, background = without_background(tokens, context.calendar, follows=bool(context.query))
+    kept, background = without_background(tokens, context.calendar, follows=bool(context.query), unread=unread)
     (found, unsure, stepped), frame = _first_reading(question, kept, context)
     background = [*background, frame] if frame else background
     refuse_lost_removals(question, tokens, found)
@@ -73,7 +73,8 @@ def _arrangements(question: str, tokens: Tokens) -> Iterator[tuple[Tokens, Token
     yield tokens, []
     if fronted := with_scope_first(tokens):
         yield fronted, []
-    yield from filter(None, [framed, without_afterthought(tokens) if tokens else None])
+    if framed:
+        yield framed
 
 
 def _read_words(question: str, tokens: Tokens, context: Context) -> _Read:

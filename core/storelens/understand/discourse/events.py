@@ -83,7 +83,7 @@ class _Event:
         """The whole question, or None if the words tell of no event after all."""
         if self._words[0].value is _DONE or (self._kind in _PRICES and holds(self._rest, "if|steady")):
             return None
-        if not (self._owner or self._given) and self._words[0].text[-1] in "了的":
+        if not (self._owner or self._given) and self._words[0].text[-1] in "了的开":
             return None  # 上了 and 开了 are events only of a product and of a store.
         return self._counted_from() if len(self._said) > 1 else self._alone()
 
@@ -103,7 +103,7 @@ class _Event:
         rest, begins = self._rest, self._kind in _BEGINNINGS
         bystander = self._owner if self._owner and _is_about_others(self._owner, rest) else None
         others = [token for token in rest if token.kind == "period" and token not in (self._given, *self._ending)]
-        if len(others) > 1:
+        if len(others) > 1 and 0 in (self._said.get("after"), self._said.get("around")):
             return self._with([], self._given, bystander)  # In 涨价以后，7月比6月, the periods say all there is to it.
         if self._kind == "ended":
             return None
@@ -179,6 +179,8 @@ def _is_about_others(owner: Token, rest: Tokens) -> bool:
     """In 园区店开业后西湖店掉了多少, the first store only dates the question."""
     if holds(rest, "share|other"):
         return False
+    if owner.value[0].dimension == "staff" and any(each.kind == "name" and each is not owner for each in rest):
+        return True
     related = family(owner.value[0].dimension)
     words = [token for token in rest if token.kind != "filler" and token.start >= owner.start]
     return any(
@@ -197,7 +199,7 @@ def _looked_up(kind: str, owner: Token | None, given: Token | None, word: Token,
     """The day, and a note on it if the data gave it."""
     ever, locale = context.all_time(), context.locale
     span: Period = given.value.period if given else ever
-    if given and span.length == 1:
+    if given and span.length == 1 and (owner or "day" in given.value.parts):
         return span.start, ""
     before = (each for each in (context.query.plain_filters if context.query else ()) if not each.exclude)
     named = [Filter(dimension=owner.value[0].dimension, values=owner.value[0].members)] if owner else before
@@ -209,9 +211,11 @@ def _looked_up(kind: str, owner: Token | None, given: Token | None, word: Token,
                     prices = {"old": locale.prose(old, "money"), "new": locale.prose(new, "money")}
                     return day, locale.tr("understand.repriced", name=name, day=day_text(day, locale), **prices)
         else:
-            query = Query(metrics=(Aggregate(statistic="min", column="day"),), period=span, filters=(rows,))
+            # A store opens once, but goods come out again with each season.
+            within = span if rows.dimension in PRODUCT_DIMENSIONS else ever
+            query = Query(metrics=(Aggregate(statistic="min", column="day"),), period=within, filters=(rows,))
             for day in (date.fromisoformat(str(each)) for row in context.run(query) for each in row.values() if each):
-                if (day - ever.start).days >= _SETTLED:
+                if day in span and (day - ever.start).days >= _SETTLED:
                     return day, locale.tr("understand.first_sale", name=name, day=day_text(day, locale))
     raise DoubtError("when_was", word)
 

@@ -4,10 +4,11 @@ The second part says what to compute. The first lends it the names and the perio
 """
 
 import re
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from storelens.understand.context import family
-from storelens.understand.discourse.clauses import sort_of, split
+from storelens.understand.discourse.clauses import is_a_place, sort_of, split
 from storelens.understand.discourse.remarks import BREAK, patterns, restricts
 from storelens.understand.lexing.folding import fold
 from storelens.understand.lexing.tokens import UNKNOWN, UNREADABLE, Token, Tokens, holds, matches
@@ -34,14 +35,17 @@ def without_frame(question: str, tokens: Tokens) -> tuple[Tokens, Tokens] | None
     return None
 
 
-def without_afterthought(tokens: Tokens) -> tuple[Tokens, Tokens] | None:
-    """A whole question, and then a sentence that asks nothing and sets no limit: …有多少，这些差一点就够满减了."""
-    *clauses, last = split(tokens, BREAK)
-    asked = [token for clause in clauses for token in clause]
-    adds = holds(last, "ask|which|count|what|yes_no|period|hours|number|metric|each|apart|than|compare|topic|if")
-    whole = holds(asked, "ask|which|count") and not holds(asked, UNKNOWN)
-    told = re.search(patterns()["told"], fold("".join(token.text for token in _once(last, 0, last[-1].end))))
-    return (asked, last) if whole and told and not (adds or restricts(last)) else None
+def without_labels(tokens: Tokens) -> Tokens:
+    """A word that the question defines need not be known: 线上（外卖加小程序）, "online, that is App and Delivery"."""
+    for at, label in enumerate(tokens):
+        after = [each for each in tokens[at + 1 :] if not matches(each, f"comma|{UNKNOWN}")]
+        opens = after[:1] and (after[0].text in "（(" or after[0].kind == "gloss" or after[0].text == "即")
+        if label.kind in UNREADABLE and opens and tokens.index(after[0]) - at <= 2:
+            meant = list(takewhile(lambda each: matches(each, "name|and|metric|divide"), after[1:]))
+            if len(meant) > 1 or (holds(meant, "name") and not is_a_place(meant[0])):
+                summed = (replace(each, value="plus") if matches(each, "and:") else each for each in meant)
+                return [*tokens[:at], *summed, *tokens[tokens.index(meant[-1]) + 1 :]]
+    return tokens
 
 
 def opens_with_a_concern(tokens: Tokens) -> bool:
@@ -59,6 +63,8 @@ def _before_gloss(clause: Tokens) -> list[Tokens]:
 def _is_a_frame(question: str, frame: Tokens, rest: Tokens) -> bool:
     if holds(frame, f"{_ANALYSIS}|region|over|bound") or any(map(restricts, split(frame, BREAK))):
         return False
+    if holds(frame, "verb:attain|verb:miss") and not holds(rest, "metric|loose|measure"):
+        return False  # Did anybody hit target? Give me each shop's percentage.
     if holds(frame, "number") and holds(rest, "modal|filler:need"):
         return False  # 来了300盒，该分多少
     glossed = holds(rest[:1], "gloss|follow:correct")

@@ -36,6 +36,8 @@ _USUAL_DAYS = 28
 _NAMED = {"month", "quarter", "half"}
 _OUTLAYS = ("cost", "expenses", "discount", "refunds", "purchases", "waste", "labour_cost", "platform_fees")
 _DAY_DIMENSIONS = (*CALENDAR_DIMENSIONS, "weekday")
+# A store's or a cashier's day with no sale is a day off.
+_AT_WORK = (*STORE_DIMENSIONS, *_DAY_DIMENSIONS, "staff")
 
 
 def against_usual(ask: Ask, scene: Scene) -> Ask:
@@ -83,9 +85,7 @@ def between_means(ask: Ask, scene: Scene) -> Ask:
 
 def over_trading_days(ask: Ask, scene: Scene) -> Ask:
     """A slow seller's mean over the days on which it sold is too high, so that over all trading days comes first."""
-    narrowing = tuple(
-        name for each in ask.filters for name in each.dimensions if name not in (*STORE_DIMENSIONS, *_DAY_DIMENSIONS)
-    )
+    narrowing = tuple(name for each in ask.filters for name in each.dimensions if name not in _AT_WORK)
     over = tuple(dict.fromkeys((*narrowing, *(each for each in ask.groups if each in (*PRODUCT_DIMENSIONS, "hour")))))
     sums = {each: summed for each in ask.figures if (summed := _daily_sum(each, scene))}
     by_days = all(name in _DAY_DIMENSIONS for side in ask.sides for each in side.filters for name in each.dimensions)

@@ -60,7 +60,9 @@ class DateFinder:
         cost = 1.6 if bare else 1.05 if self._text.chars[end - 1 : end + 1] == "一天" else 1.0
         yield _edge(start, end, partial(self._to_today if since else self._when, parts), cost)
         for link, after in links_at(self._text, end, "to_date", "after"):
-            skip, within = link == "after" and "day" not in parts, link == "after" and {"months", "day"} <= parts.keys()
+            # 10月以后 holds October, as 8点以后 holds 20:00.
+            onwards = "day" in parts or ("month" in parts and self._text.chars.endswith(("月以后", "月往后"), 0, after))
+            skip, within = link == "after" and not onwards, link == "after" and {"months", "day"} <= parts.keys()
             yield _edge(start, after, partial(self._to_today, parts, skip=skip, within_month=within), cost)
         for _, after in links_at(self._text, end, "before") if "day" in parts and "year" not in parts else ():
             yield _edge(start, after, _month_before(self._when(parts)), cost)
