@@ -104,7 +104,7 @@ def _figure(figure):
         case "streak":
             return f"streak({' '.join(map(_test, figure.thresholds))})"
         case "what_if":
-            change = f"{figure.changed}{figure.by:+g}{'x' * figure.relative}"
+            change = f"{figure.changed}{'=' * figure.to}{figure.by:+g}{'x' * figure.relative}"
             return f"if({' '.join([_figure(figure.figure), change, *map(_condition, figure.filters)])})"
     name = getattr(figure, "statistic", getattr(figure, "function", figure.kind))
     name += "%" * getattr(figure, "rate", False) + str(figure.size if getattr(figure, "size", 1) > 1 else "")

@@ -266,15 +266,16 @@ class Compiler:
         """The sum, plus what the outermost what-if adds to it in the rows that it is about."""
         change, *others = scope.what_ifs
         before = replace(scope, what_ifs=tuple(others))
-        actual = self._sum(measure, before)
-        if not what_ifs.changes(change, measure, scope.subject):
-            return actual
-        if not (base := what_ifs.base_of(change, measure)):
-            return Formula(f"({{0}} + ({change.by!r}))", (actual,))
+        total = self._sum(measure, before)
         part = replace(before, filters=(*scope.filters, *change.filters), zero_in=())
-        present = replace(presence_in(base.kind), source=base.source)
-        operands = actual, self._sum(base, part), Sum(present, self._rows(present, part))
-        return Formula(f"round({{0}} + if({{2}}, {{1}} * ({change.by!r}), 0), 6)", operands)
+        for by, base in what_ifs.additions(change, measure, scope.subject):
+            if not base:
+                total = Formula(f"({{0}} + ({by!r}))", (total,))
+                continue
+            present = replace(presence_in(base.kind), source=base.source)
+            operands = total, self._sum(base, part), Sum(present, self._rows(present, part))
+            total = Formula(f"round({{0}} + if({{2}}, {{1}} * ({by!r}), 0), 6)", operands)
+        return total
 
     def _rows(self, measure: Measure, scope: Scope) -> tuple[Selection, ...]:
         scopes = [scope]

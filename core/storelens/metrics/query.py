@@ -176,16 +176,20 @@ class Streak(Frozen):
 
 
 class WhatIf(Frozen):
-    """A figure had the prices, costs, volume or expenses of some rows been higher, with all else equal.
+    """A figure had something of some rows been higher, with all else equal. "trade" is the volume with the expenses.
 
-    `by` is a fraction, or unless `relative`, money: for each unit sold, or for expenses, in the whole period.
+    `by` is a fraction (of the revenue, for the margin), or unless `relative`, money: for each unit sold, for each
+    order of a ticket, or for expenses and targets in the whole period. With `to` it is the new level.
     """
 
     kind: Literal["what_if"] = "what_if"
     figure: "Figure"
-    changed: Literal["price", "cost", "volume", "expenses"]
+    changed: Literal[
+        "price", "cost", "volume", "expenses", "ticket", "margin", "discounts", "refunds", "target", "trade"
+    ]
     by: float = Field(allow_inf_nan=False)
     relative: bool = True
+    to: bool = False
     filters: "tuple[Condition, ...]" = ()
 
 

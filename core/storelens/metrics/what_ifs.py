@@ -1,37 +1,64 @@
 """Which sums a what-if changes, and by what."""
 
 from storelens.metrics.definitions import DECLARED, Measure
-from storelens.metrics.dimensions import TIME_DIMENSIONS
+from storelens.metrics.dimensions import PRODUCT_DIMENSIONS, TIME_DIMENSIONS
 from storelens.metrics.errors import UnavailableError
-from storelens.metrics.query import WhatIf
+from storelens.metrics.query import Figure, WhatIf
 from storelens.metrics.result import Gap
 from storelens.metrics.scope import Scope
-from storelens.metrics.trees import first_metric
+from storelens.metrics.trees import dimensions_in, first_metric, found
 
-_COLUMNS = {"price": ("revenue",), "cost": ("cost",), "volume": ("revenue", "cost", "units"), "expenses": ("expenses",)}
+_VOLUME = ("revenue", "cost", "units", "order_count")
+_COLUMNS = {
+    "price": ("revenue",), "ticket": ("revenue",), "cost": ("cost", "purchases"), "margin": ("cost",),
+    "volume": _VOLUME, "trade": (*_VOLUME, "expenses"), "expenses": ("expenses",), "target": ("target",),
+    "discounts": ("revenue", "discount"), "refunds": ("revenue", "refund"),
+}  # fmt: skip
 _OF_REVENUE = ("order_value", "unit_price")
+# What an amount of money is for each of.
+_PER = {"price": "units", "cost": "units", "ticket": "orders"}
 
 
 def check(change: WhatIf, scope: Scope) -> None:
     """A number of further units has no price, and a lump sum belongs to no day."""
     by_time = any(name in TIME_DIMENSIONS for name in scope.group_by)
-    if not change.relative and (change.changed == "volume" or (change.changed == "expenses" and by_time)):
+    lump = change.changed in ("expenses", "target") and not by_time
+    fits = change.changed == "margin" or not change.to if change.relative else change.changed in _PER or lump
+    if not fits:
         raise UnavailableError(Gap("no_what_if", first_metric(change.figure)))
 
 
-def changes(change: WhatIf, measure: Measure, subject: str) -> bool:
-    """Raises `UnavailableError` for a measure that would change, but not as a plain sum does."""
-    if ("revenue" if measure.needs in _OF_REVENUE else measure.needs) not in _COLUMNS[change.changed]:
-        return False
-    if measure.sql or measure.needs in _OF_REVENUE:
+def moves(change: WhatIf, figure: Figure) -> bool:
+    measures = (each for name in found(figure, str) if name in DECLARED for each in DECLARED[name].measures)
+    return any(_touches(change, each) for each in measures)
+
+
+def _touches(change: WhatIf, measure: Measure) -> bool:
+    return ("revenue" if measure.needs in _OF_REVENUE else measure.needs) in _COLUMNS[change.changed]
+
+
+def additions(change: WhatIf, measure: Measure, subject: str) -> list[tuple[float, Measure | None]]:
+    """What it adds to a measure: multiples of sums over the changed rows, or with None an amount. Raises
+    `UnavailableError` for a measure that would change, but not as a plain sum does."""
+    if not _touches(change, measure):
+        return []
+    # An order with one dish less is still an order.
+    adds_up = measure.name == "discount" or (
+        measure.name == "orders" and dimensions_in(change.filters).isdisjoint(PRODUCT_DIMENSIONS)
+    )
+    if (measure.sql and not adds_up) or measure.needs in _OF_REVENUE:
         raise UnavailableError(Gap("no_what_if", subject))
-    return True
-
-
-def base_of(change: WhatIf, measure: Measure) -> Measure | None:
-    """The sum that `by` multiplies. None where `by` is itself the amount."""
-    if change.changed == "cost" and any("ingredient" in each.dimensions for each in change.filters):
-        return DECLARED["recipe_cost" if change.relative else "theoretical_usage"].measure
-    if change.relative:
-        return measure
-    return None if change.changed == "expenses" else DECLARED["units"].measure
+    own, per, by = measure.name, _PER.get(change.changed), change.by
+    if change.changed in ("discounts", "refunds"):
+        own = "discount" if change.changed == "discounts" else "refunds"
+        by = -by if measure.needs == "revenue" else by
+    elif own == "purchases":
+        per = "purchase_quantity"
+    elif change.changed == "cost" and "ingredient" in dimensions_in(change.filters):
+        own, per = "recipe_cost", "theoretical_usage"
+    if change.changed == "margin":
+        per, by = "revenue", change.to - by
+    elif change.relative:
+        per = own
+    added = (by, DECLARED[per].measure if per else None)
+    return [added, (-1.0, DECLARED[own].measure)] if change.to else [added]

@@ -88,8 +88,11 @@ def change_text(change: WhatIf, locale: Locale, metrics: Metrics = METRICS) -> s
     what = locale.tr(f"phrases.{change.changed}")
     if scope := scope_text(change.filters, locale, metrics):
         what = locale.tr("phrases.scoped", figure=what, scope=scope)
-    each = "" if change.relative or change.changed == "expenses" else locale.tr("phrases.a_unit")
-    return locale.tr("phrases.raised" if change.by >= 0 else "phrases.lowered", what=what, by=by, each=each)
+    if change.relative and change.by == -1:
+        return locale.tr("phrases.dropped", what=scope if scope and change.changed in ("volume", "trade") else what)
+    each = locale.tr("phrases.a_unit") if not change.relative and change.changed in ("price", "cost") else ""
+    way = "set_to" if change.to else "raised" if change.by >= 0 else "lowered"
+    return locale.tr(f"phrases.{way}", what=what, by=by, each=each)
 
 
 def value_text(value: float | str | None, metric: Metric, locale: Locale) -> str:
@@ -269,6 +272,8 @@ def _arithmetic_text(figure: Arithmetic, locale: Locale, metrics: Metrics) -> st
 
     if isinstance(figure.left, WhatIf) and figure == difference_made(figure.left):
         return locale.tr("phrases.difference_made", figure=figure_text(actual_of(figure.left), locale, metrics))
+    if isinstance(figure.right, WhatIf) and (figure.operator, figure.left) == ("-", actual_of(figure.right)):
+        return locale.tr("phrases.reduction", figure=figure_text(actual_of(figure.right), locale, metrics))
     left, right = operand(figure.left), operand(figure.right)
     if figure.operator == "/" and describe(figure, metrics).unit == "percent" and not isinstance(figure.right, float):
         return locale.tr("phrases.fraction", left=left, right=right)

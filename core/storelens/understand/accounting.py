@@ -26,7 +26,6 @@ from storelens.metrics.query import (
     Share,
     Summary,
     Threshold,
-    WhatIf,
     Window,
 )
 from storelens.metrics.trees import found, nodes
@@ -51,15 +50,6 @@ _VERBS = {
     "discount": ("discount", "promotion", "revenue"),
     "earn": ("profit", "margin", "break_even", "expenses"),
     "attain": ("target", "revenue", "orders", "units"),
-}
-
-
-# The figures that a what-if leaves as they are.
-_UNMOVED = {
-    "volume": (),
-    "price": ("units", "orders"),
-    "cost": ("units", "orders", "revenue"),
-    "expenses": ("units", "orders", "revenue"),
 }
 
 
@@ -210,8 +200,6 @@ def _used(account: Account, number: Token) -> object:
         return True
     if "target_attainment" in account.metrics and any(isclose(abs(1 - each), value / 100) for each in account.numbers):
         return True
-    if unit in ("percent", "permille") and account.says("qualifier:levy|qualifier:tax|metric:commission"):
-        return account.has("arithmetic")
     # The rules check a count of names or days against the data, and scale the first number of 5到8万.
     return unit in ("things", "") or holds(account.beside(number, 2), "range")
 
@@ -380,7 +368,6 @@ def _nonsense(account: Account) -> Iterator[object]:
     yield any(each.left == each.right and each.operator in "/-" for each in account.all(Arithmetic))
     yield any(isinstance(each.figure, Summary) and each.figure.over == each.over for each in account.all(Summary))
     yield any(isinstance(each.figure, Share) for each in account.all(Share))
-    yield any(each.figure in _UNMOVED[each.changed] for each in account.all(WhatIf))
     yield (
         "break_even" in account.metrics
         and any(query.baseline for query in account.queries)

@@ -28,6 +28,7 @@ from storelens.understand.read_as.reader import read_back
 from storelens.understand.read_as.terms import Terms
 from storelens.understand.read_as.writer import Writer
 from storelens.understand.sentences import assuming, read_sentence
+from storelens.understand.supposing.reader import read_supposing
 from storelens.understand.times.calendar import Calendar
 from storelens.workspace.templates import template_edits, template_files
 from storelens.workspace.workspace import Workspace
@@ -147,10 +148,14 @@ def _resumed(
     )
 
 
+def _read(question: str, tokens: Tokens, lexicon: Lexicon, context: Context) -> list[Reading]:
+    return read_supposing(question, tokens, lexicon, context) or read_sentence(question, tokens, context)
+
+
 def _understood(question: str, lexicon: Lexicon, context: Context, typos: int) -> list[Reading] | Clarification:
     tokens = lexicon.tokens(question, context.calendar, context.query)
     try:
-        return read_sentence(question, tokens, context)
+        return _read(question, tokens, lexicon, context)
     except DoubtError as error:
         doubt = error
     if doubt.key != "unknown" and holds(tokens[:-1], "comma|stop|gap"):
@@ -189,6 +194,6 @@ def _asked_back(
 def _choice(label: str, question: str, lexicon: Lexicon, context: Context) -> Choice | None:
     """None for a question that would only be asked about again."""
     with suppress(DoubtError):
-        found = read_sentence(question, lexicon.tokens(question, context.calendar, context.query), context)
+        found = _read(question, lexicon.tokens(question, context.calendar, context.query), lexicon, context)
         return Choice(label=label, question=question, reading=found[0] if len(found) == 1 else None)
     return None

@@ -23,7 +23,7 @@ from storelens.understand.times.finder import DateFinder, date_words
 from storelens.understand.times.hours import Hours, hour_edges
 from storelens_resources import read_toml
 
-FILES = ("padding", "metrics", "dimensions", "operators", "intents", "back_office", "supposing")
+FILES = ("padding", "metrics", "dimensions", "operators", "intents", "back_office", "targets")
 
 _MENDED = ("metric", "dimension", "sort", "than", "compare", "most", "trend", "share", "statistic", "why")
 _WEAK = ((("number", "#"),), (("qualifier", ""),))
@@ -64,9 +64,14 @@ class Lexicon:
         tokens = self._cut(question, text, calendar, [])
         return in_books(question, text, tokens, self.catalog, earlier, partial(self._cut, question, text, calendar))
 
-    def _cut(self, question: str, text: Text, calendar: Calendar, more: list[Edge]) -> Tokens:
+    def tokens_with(self, question: str, calendar: Calendar, more: list[Edge]) -> Tokens:
+        """With some further words, and none that names an analysis."""
+        return self._cut(question, Text(fold(question)), calendar, more, barred="topic")
+
+    def _cut(self, question: str, text: Text, calendar: Calendar, more: list[Edge], barred: str = "") -> Tokens:
         edges = [*more, *_contained(text), *_open_words(text), *self.names.few(text), *self._phrases(text)]
         edges += [*DateFinder(text, calendar).edges(), *hour_edges(text), *self._topics_in_company(text)]
+        edges = [each for each in edges if each.meaning[0][0] != barred] if barred else edges
         tokens = cheapest(question, text, edges)
         if absorbed := _absorbed(text, tokens):
             edges += absorbed

@@ -12,7 +12,7 @@ from storelens.understand.syntax.rules import Scene
 # A question of so many words, not counting fillers, is long.
 LONG = 8
 _STORY = 14
-_FORESEEN = "suppose|intent|topic|cue:pace|cue:levied|cue:planning|cue:if"
+_FORESEEN = "intent|topic|cue:pace|cue:if"
 # What the rules may leave, and the length of question from which it is in doubt.
 _LOOSE_ENDS = {
     "fig &pick:cut|test &!cue:both_ends|noun:each:-time": 5,
@@ -23,10 +23,10 @@ _LOOSE_ENDS = {
     "noun:member &noun:sized:plain:-place": 4,
     "pick:-whole|test|deed &!noun:each|where:category|where:listed": LONG,
     "intent:advice &noun:picked|where:listed": 6,
-    "fig:-share &noun:picked:-filter &!suppose|total|cue:both_ends": LONG + 2,
+    "fig:-share &noun:picked:-filter &!total|cue:both_ends": LONG + 2,
     "fig:share &noun:-each &where:-expense_type": LONG,
     "fig:share &noun:each &where:-expense_type:-listed": LONG + 2,
-    "noun:plain:bare:-sized &fig &!cue:all|suppose|noun:picked": LONG,
+    "noun:plain:bare:-sized &fig &!cue:all|noun:picked": LONG,
     f"fig:-break_even:-daily_break_even &modal &!{_FORESEEN}": LONG + 1,
 }
 

@@ -145,6 +145,32 @@ def test_a_what_if_comes_with_what_happened_and_the_difference(chain):
         chain.run(WhatIf(figure="order_value", changed="price", by=0.1))
 
 
+@pytest.mark.parametrize(
+    ("change", "added"),
+    [
+        ({"changed": "ticket", "by": 3, "relative": False}, lambda real: 3 * real["orders"]),
+        (
+            {"changed": "ticket", "by": 90, "relative": False, "to": True},
+            lambda real: 90 * real["orders"] - real["revenue"],
+        ),
+        (
+            {"changed": "price", "by": 20, "relative": False, "to": True},
+            lambda real: 20 * real["units"] - real["revenue"],
+        ),
+        ({"changed": "margin", "by": 0.02}, lambda real: 0.02 * real["revenue"]),
+        ({"changed": "margin", "by": 0.7, "to": True}, lambda real: 0.7 * real["revenue"] - real["gross_profit"]),
+        ({"changed": "expenses", "by": 10, "relative": False, "to": True}, lambda real: real["expenses"] - 10),
+        ({"changed": "refunds", "by": -0.5}, lambda real: real["refunds"] / 2),
+        ({"changed": "trade", "by": -1}, lambda real: -real["net_profit"]),
+    ],
+)
+def test_each_kind_of_what_if_moves_the_profit_by_its_own_sum(chain, change, added):
+    (real,) = chain.run("revenue", "orders", "units", "gross_profit", "expenses", "refunds", "net_profit").rows
+    (row,) = chain.run(WhatIf(figure="net_profit", **change)).rows
+    assert row["difference"] == pytest.approx(added(real))
+    assert row["difference"]
+
+
 def test_members_have_no_running_total_but_new_members_do(chain):
     monthly = {"by": ("month",), "period": AUTUMN}
     with pytest.raises(UnavailableError, match="no running total"):

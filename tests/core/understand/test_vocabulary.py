@@ -14,7 +14,7 @@ def test_choices_and_slots_are_spelled_out():
     assert list(spellings("(上|前)(|个)月, last month\nq#")) == ["上月", "上个月", "前月", "前个月", "lastmonth", "q\0"]
 
 
-@pytest.mark.parametrize("files", [FILES, ("dates",), ("events",), ("hours",)])
+@pytest.mark.parametrize("files", [FILES, ("dates",), ("events",), ("hours",), ("supposing",)])
 def test_a_phrase_has_one_meaning_and_is_written_as_it_is_looked_up(files):
     meanings = defaultdict(set)
     for key, meaning in entries(*files):

@@ -55,8 +55,6 @@ class Ask:
     # For a run of rises or falls: its unit of time, and its length.
     run: tuple[str, int] | None = None
     along: Window | None = None
-    # What-ifs, each with `MAIN` for the figure that it changes.
-    supposed: tuple[Figure, ...] = ()
     # A named member is set against the "mean" of all, or that of the "others".
     peers: str = ""
     same_store: bool = False
@@ -193,7 +191,6 @@ _ADD: dict[str, Callable[[Ask, Phrase, Scene], Ask]] = {
     "where": _where,
     "move": lambda ask, phrase, _: replace(ask.showing(*phrase.value.shown), moves=(*ask.moves, phrase.value)),
     "along": _along,
-    "suppose": lambda ask, phrase, _: replace(ask, supposed=(*ask.supposed, phrase.value)),
     "peers": lambda ask, phrase, _: replace(ask, peers=phrase.value),
     "within": lambda ask, phrase, _: ask.grouped(phrase.value),
     "same_store": lambda ask, *_: replace(ask, same_store=True),

@@ -11,8 +11,6 @@ from storelens.understand.syntax.rules import Scene
 
 
 def check(reading: Reading, scene: Scene) -> None:
-    if reading.topic and scene.has("suppose"):
-        raise DoubtError("one_at_a_time", *scene.find("topic|suppose"))
     if not (query := reading.query) or reading.topic:
         return
     picked = [(query.group_by, query.thresholds)]

@@ -18,7 +18,7 @@ def after_fees(ask: Ask, scene: Scene) -> Ask:
     catalog = scene.context.catalog
     channels = [each for each in ask.filters if isinstance(each, Filter) and each.dimension == "channel"]
     is_plain = all(each in PROFITS for each in ask.figures) and ask.intent in (None, "query")
-    is_plain &= not (ask.sides or ask.supposed)
+    is_plain &= not ask.sides
     if not (ask.figures and is_plain and catalog.available("channel_fees")):
         return ask
     is_delivered = any(not each.exclude and {*each.values} <= {*catalog.delivery_channels} for each in channels)

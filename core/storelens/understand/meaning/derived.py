@@ -1,4 +1,4 @@
-"""Figures that are worked out of the one that a question names: its running total, a what-if, a ratio or a gap."""
+"""Figures that are worked out of the one that a question names: its running total, its pace, a ratio or a gap."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -20,7 +20,6 @@ from storelens.metrics.query import (
     Summary,
     Threshold,
     Total,
-    WhatIf,
     Window,
 )
 from storelens.metrics.trees import dimensions_in, filled, found, rewritten
@@ -192,19 +191,6 @@ def _until_the_target(ask: Ask) -> Ask:
     return replace(ask, figures=(so_far, target), tests=(reached,), picks=(Pick("low", (so_far,), limit=1),))
 
 
-def supposed(ask: Ask, scene: Scene) -> Ask:
-    figures = filled(ask.figures, {SOLD: "revenue"}) if ask.supposed else ask.figures
-    for change in ask.supposed:
-        moved = {"profit", "gross_profit", "net_profit", *([] if scene.has("cue:margin") else ["revenue"])}
-        if isinstance(change, Arithmetic) and not set(figures) <= moved:
-            raise DoubtError("not_followed", *scene.find("suppose"))
-        changed = tuple(filled(change, {MAIN: each}) for each in figures)
-        if ask.tests:  # Which stores would have lost money?
-            ask = replace(ask, tests=filled(ask.tests, dict(zip(map(str, figures), changed, strict=True))))
-        figures = changed if isinstance(change, WhatIf) else (*changed, change.right, *figures)  # type: ignore[union-attr,arg-type]
-    return replace(ask, figures=figures)
-
-
 def at_this_pace(ask: Ask, scene: Scene) -> Ask:
     """照现在的日均，整个月能做到多少 is the mean day so far, times all the days."""
     period, today = ask.period, scene.context.calendar.today
@@ -246,7 +232,7 @@ def between_members(ask: Ask, scene: Scene) -> Ask:
 def as_ratio(ask: Ask, scene: Scene) -> Ask:
     """外卖是堂食的几倍 and A比B高百分之多少 ask for one figure, which is worked out of the two."""
     ratio, main = scene.has("cue:ratio"), "revenue" if ask.figures[0] == SOLD else ask.figures[0]
-    of_another = len(ask.figures) == 2 and not (ask.compared or ask.baselines or ask.picks or ask.tests or ask.supposed)
+    of_another = len(ask.figures) == 2 and not (ask.compared or ask.baselines or ask.picks or ask.tests)
     ratio = ratio or (of_another and scene.has("fast") and not any(_is_a_rate(each, scene) for each in ask.figures))
     if not (
         ratio or (scene.has("fast") and ask.compared and not (ask.baselines or ask.picks or found(ask.figures, Share)))

@@ -17,7 +17,6 @@ from storelens.metrics.query import (
     Share,
     Summary,
     Total,
-    WhatIf,
 )
 from storelens.metrics.trees import dimensions_in, filled, found, nodes, rewritten
 from storelens.understand.context import DoubtError
@@ -44,12 +43,11 @@ _STARS: dict[Figure, tuple[Condition, ...]] = {
 
 def of_goods(ask: Ask, scene: Scene) -> Ask:
     """An ingredient is bought and used, and never sold, so words for sales mean other figures beside one."""
-    ask = replace(ask, supposed=rewritten(ask.supposed, _as_a_cost))
     before = scene.context.previous
     if before and before.topic == "reconciliation" and not ask.topic and scene.has("follow:it"):
         raise DoubtError("not_followed", *scene.find("follow:it"))  # No filter gives the orders that a bill lacks.
     named = {*ask.groups, *ask.compared, *dimensions_in((ask.filters, ask.sides))}
-    if ask.topic or ask.supposed:
+    if ask.topic:
         return ask
     if money := next((figure for dimension, figure in _USUAL.items() if dimension in named), ""):
         ask = _without_sales(ask, scene, money)
@@ -88,18 +86,13 @@ def _without_sales(ask: Ask, scene: Scene, money: str) -> Ask:
     return replace(ask, figures=figures, base=base, tests=filled(ask.tests, meant), picks=picks, moves=moves)
 
 
-def _as_a_cost(node: Any) -> Any:
-    is_bought = isinstance(node, WhatIf) and node.changed == "price" and "ingredient" in dimensions_in(node.filters)
-    return node.replace(changed="cost") if is_bought else node
-
-
 def _reads(figure: object, scene: Scene) -> set[str]:
     return set(kinds_in(figure, scene.context.catalog.metrics))
 
 
 def in_own_tables(ask: Ask, scene: Scene) -> Ask:
     """In 后厨工资占营业额多少, the role narrows the wages alone. A name that no figure can take was misread."""
-    if ask.topic or ask.supposed:
+    if ask.topic:
         return ask
 
     def per_entry(node: Any) -> Any:

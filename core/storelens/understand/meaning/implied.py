@@ -34,7 +34,7 @@ def with_figure(ask: Ask, scene: Scene) -> Ask:
     """The first figure that is named stands in for the unnamed one of a share or an average."""
     named = [each for each in ask.figures if {MAIN, BASE, MONEY}.isdisjoint(nodes(each))]
     costs = "expense_type" in dimensions_in((ask.filters, ask.sides))
-    if not (ask.figures or ask.topic or costs or ask.supposed):
+    if not (ask.figures or ask.topic or costs):
         shaped = ask.groups or ask.compared or ask.intent or ask.baselines or ask.moves or scene.has("cue:if")
         # "How much is a latte" does not ask what was sold.
         asked = scene.has("cue:asks") and bool(ask.period or scene.has("recent|cue:how") or not ask.kept("product"))
@@ -48,7 +48,7 @@ def with_figure(ask: Ask, scene: Scene) -> Ask:
         else usual
     )
     usual = ("profit",) if ask.intent == "advice" and usual == ("revenue",) and not ask.filters else usual
-    usual = ask.topic.metrics if ask.topic else ("profit",) if ask.supposed or scene.has("cue:if") else usual
+    usual = ask.topic.metrics if ask.topic else ("profit",) if scene.has("cue:if") else usual
     main = base_of(named[0]) if named else ask.base or usual[0]
     known = scene.context.catalog.metrics.get(str(main))
     money = main if main in PROFITS or (known and known.unit == "money") else "revenue"
@@ -69,7 +69,7 @@ def with_change(ask: Ask, scene: Scene) -> Ask:
     if ask.intent == "diagnosis":
         ways = {"down"} if scene.has("cue:fell_short") else ways
         return replace(ask, premise="up" if ways == {"up"} else "down" if ways == {"down"} else None)
-    if ask.intent in ANALYSES or ask.baselines or ask.supposed or scene.has("cue:if"):
+    if ask.intent in ANALYSES or ask.baselines or scene.has("cue:if"):
         return ask
     if changing and ask.figures == ("unit_price",) and not ask.picks:
         return replace(ask, tests=rewritten(ask.tests, _from_first_price), figures=(_price("first"), _price("last")))

@@ -122,7 +122,7 @@ def _default(ask: Ask, scene: Scene) -> Period:
         return Period.of_month(today if wanted else last)
     metrics = (context.catalog.metrics.get(each) for each in found((ask.figures, ask.tests), str))
     wanted = "last_month" if not wanted and any(each and each.runs_between_counts for each in metrics) else wanted
-    if wanted in ("last_week", "last_month") or _PLANNED & used or ask.supposed or scene.has("cue:planning|cue:if"):
+    if wanted in ("last_week", "last_month") or _PLANNED & used or scene.has("cue:if"):
         return calendar.unit(wanted.removeprefix("last_") or "month", -1, last + timedelta(1))
     if steps := [each.over[0] for each in found(ask.figures, Summary) if each.over[0] in UNITS_SHOWN]:
         return _run_up_to(None, (steps[0], UNITS_SHOWN[steps[0]]), context)  # 平均每月

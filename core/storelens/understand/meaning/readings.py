@@ -27,7 +27,6 @@ from storelens.understand.meaning.derived import (
     between_members,
     over_trading_days,
     over_whole_weeks,
-    supposed,
     with_gap,
     with_sum,
 )
@@ -65,7 +64,6 @@ def readings(scene: Scene) -> list[Reading]:
         against_usual,
         between_means,
         along_time,
-        supposed,
         at_this_pace,
         as_ratio,
         with_gap,

@@ -15,7 +15,6 @@ from storelens.metrics.query import (
     Share,
     Summary,
     Total,
-    WhatIf,
 )
 from storelens.metrics.trees import dimensions_in, filled, found, nodes, rewritten
 from storelens.understand.context import DoubtError
@@ -32,13 +31,8 @@ def resolved(ask: Ask, scene: Scene) -> Ask:
     context, tr = scene.context, scene.context.locale.tr
     ask = after_fees(_within_members(_with_own_expenses(ask)), scene)
     conditions = (*ask.filters, *(each for side in ask.sides for each in side.filters))
-    supposed = (
-        each for change in found(ask.supposed, WhatIf) if change.changed != "expenses" for each in change.filters
-    )
     levels = [
-        each
-        for each in (*ask.groups, *(name for each in (*conditions, *supposed) for name in each.dimensions))
-        if each != PART
+        each for each in (*ask.groups, *(name for each in conditions for name in each.dimensions)) if each != PART
     ]
     levels += ["order"] if any(getattr(each, "right", "") == "orders" for each in nodes(ask.figures)) else []
     meant: dict[str, Figure] = dict(profits(levels, context))
@@ -142,7 +136,7 @@ def _with_own_expenses(ask: Ask) -> Ask:
     """In 房租和营收 and 房租占毛利, the kind of expense narrows only the expenses."""
     kinds = tuple(each for each in ask.filters if each.dimensions == ("expense_type",))
     others = {each for each in nodes(ask.figures) if isinstance(each, str)} - {"expenses"}
-    if not (kinds and others) or ask.supposed:
+    if not (kinds and others):
         return ask
     if "expense_type" in ask.compared:  # 房租和人工各占营业额的多少
         each_kind = (

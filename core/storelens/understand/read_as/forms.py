@@ -45,6 +45,8 @@ FORMS = {
         Form("window", q.Window),
         Form("rank", q.Rank),
         Form("streak", q.Streak),
+        Form("what_if_level", q.WhatIf, {"relative": False, "to": True}),
+        Form("what_if_rate_level", q.WhatIf, {"to": True}),
         Form("what_if_rate", q.WhatIf),
         Form("what_if", q.WhatIf, {"relative": False}),
     ],

@@ -105,7 +105,7 @@ class Writer:
         elif isinstance(node, Ranking) and node.fraction:
             fields["fraction"] = _Said(_percent(node.fraction))
         elif isinstance(node, WhatIf):
-            sign = "+" if node.by > 0 else ""
+            sign = "+" if node.by > 0 and not node.to else ""
             fields["by"] = _Said(sign + (_percent(node.by) if node.relative else _number(node.by)))
         defaults = {name for name, field in type(node).model_fields.items() if vars(node)[name] == field.default}
         return self._filled(form.key, fields, defaults)

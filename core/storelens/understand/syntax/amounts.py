@@ -6,7 +6,7 @@ from storelens.understand.syntax.rules import Result, Rules, Scene
 
 RULES = Rules()
 MOST_PLACES = 10_000
-_FRACTIONS = {"percent": 100, "tenths": 10, "permille": 1000}
+FRACTIONS = {"percent": 100, "tenths": 10, "permille": 1000}
 _DENIED = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 _UNITS = {"money": "money", "units": "units", "orders": "orders", "people": "people", "times": "times"}
 
@@ -22,8 +22,8 @@ def amount(_: Scene, number: Phrase, unit: Phrase | None) -> Result:
     name = unit.value if unit else ""
     if name == "dimes":
         return Made("amount", Amount(number.value / 10, "money"))
-    if name in _FRACTIONS:
-        return Made("amount", Amount(number.value / _FRACTIONS[name], "percent"))
+    if name in FRACTIONS:
+        return Made("amount", Amount(number.value / FRACTIONS[name], "percent"))
     return Made("amount", Amount(number.value, name))
 
 

@@ -24,7 +24,6 @@ _TOGETHER: dict[str, tuple[Figure, ...]] = {
         "revenue",
         "target",
     ),
-    "break_even_gap": (Arithmetic(operator="-", left="break_even", right="revenue"), "break_even", "revenue"),
     "bought_of_visitors": ("conversion", "orders", "visitors"),
     "before_discounts": (Arithmetic(operator="+", left="revenue", right="discount"), "revenue", "discount"),
     "outlay": (Arithmetic(operator="+", left="cost", right="expenses"), "cost", "expenses"),
@@ -40,6 +39,9 @@ _NEIGHBOURS = {"spend_per_guest": "avg_ticket", "settled": "revenue", "guests": 
 _OWN_ORDERS: dict[Figure, str] = {"refunds": "refund_count", "void_amount": "void_count"}
 _EXPENSES = {"labour_cost": "wages", "advertising": "marketing"}
 _PER = {"order": "orders", "unit": "units", "guest": "guests", "worker": "staff_on_shift", "shift": "shifts_worked"}
+
+
+RULES.idioms("conditional")
 
 
 @RULES.on("metric:labour_cost|metric:advertising|metric:commission|metric:waste|metric:insurance &!where:expense_type")
@@ -104,7 +106,9 @@ def metric(scene: Scene, word: Phrase) -> Result:
         return [fig(other), Made("note", locale.tr("understand.taken_as", word=scene.text(word), name=label))]
     if word.value == "attainment" and not catalog.available("target"):
         return fig("target_attainment")  # The revenue alone would answer another question.
-    return fig(*_TOGETHER.get(word.value, (word.value,)))
+    figures = _TOGETHER.get(word.value, (word.value,))
+    # With no targets, the revenue beside them would pass for the answer.
+    return fig("target_attainment") if "target" in figures and not catalog.available("target") else fig(*figures)
 
 
 @RULES.on("most:low|most:high and? most:low|most:high? fig:unit_price &where:product:-listed &!noun|which")

@@ -25,7 +25,6 @@ from storelens.understand.syntax import (
     restrictions,
     shares,
     streaks,
-    suppositions,
     topics,
 )
 from storelens.understand.syntax.patterns import Taken, step_of
@@ -53,7 +52,6 @@ def _grammar() -> Rules:
         nouns.RULES,
         deeds.RULES,
         conditions.RULES,
-        suppositions.RULES,
         figures.RULES,
         rates.WIDE,
         shares.RULES,

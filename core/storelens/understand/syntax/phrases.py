@@ -14,7 +14,6 @@
 | pick | `Pick` | 销量前五 |
 | deed | `Deed` | 点了酸菜鱼, did not come in October |
 | noun | `Noun` | 各门店, the three best dishes, 哪些订单超过500元 |
-| suppose | `WhatIf` | 如果涨价2元 |
 """
 
 from dataclasses import dataclass, field

@@ -6,7 +6,7 @@ from storelens.dates.period import Period
 from storelens.understand.context import DoubtError
 from storelens.understand.discourse.remarks import patterns
 from storelens.understand.lexing.topics import Topic
-from storelens.understand.syntax.phrases import Made, Phrase, fig
+from storelens.understand.syntax.phrases import Limit, Made, Phrase, fig
 from storelens.understand.syntax.rules import Result, Rules, Scene
 from storelens.understand.times.dates import When, when_of
 from storelens.understand.times.parts import is_anchored
@@ -54,6 +54,16 @@ def at_this_pace(scene: Scene, _: Phrase) -> Result:
     return [] if running and not re.search(patterns()["goal"], scene.question.lower()) else None
 
 
+@RULES.on("metric:target_attainment|metric:target? schedule")
+def against_the_clock(scene: Scene, _: Phrase | None, schedule: Phrase) -> Result:
+    """落后于时间进度: less of the target is met than of the period has passed."""
+    last = scene.context.all_time().end
+    period = next((each.value.period for each in scene.find("when")), Period.of_month(last))
+    passed = round(period.until(last).length / period.length, 4)
+    tested = [Made("limit", Limit(((schedule.value, passed),), "percent"))] if scene.has("which|count") else []
+    return [Made("metric", "attainment"), *tested]
+
+
 @RULES.on("limit:day|noun:day:sized:plain &topic")
 def days_option(scene: Scene, length: Phrase) -> Result:
     """到货要5天"""
@@ -87,7 +97,7 @@ def planned_from_the_past(scene: Scene, date: Phrase) -> Result:
     return [] if date.value.period.start > scene.context.calendar.today else None
 
 
-@RULES.on("when &modal|count|measure:units|filler:roughly &!topic|intent|if|metric:target|aim")
+@RULES.on("when &modal|count|measure:units|filler:roughly &!topic|intent|if|metric:target")
 def foreseen(scene: Scene, date: Phrase) -> Result:
     """明天能卖多少 asks for a forecast without the word."""
     return [date, Made("intent", "forecast")] if date.value.period.start > scene.context.calendar.today else None
