@@ -115,6 +115,7 @@ def test_the_prices_may_name_the_currency(read):
     ("headers", "rows", "total"),
     [
         ("Total,VAT,Net", ["12,2,10", "30,0,0", "40,0,0"], 82),
+        ("Type,Total,VAT,Net", ["Sale,12,2,10", "Sale,30,0,0", "Sale,40,0,0"], 82),
         ("总金额,付款金额", ["12,50", "30,", "40,"], 82),
         ("总金额,实付金额", ["12,12", "30,0", "40,0"], 12),
     ],

@@ -7,7 +7,7 @@ from storelens.ingest.meaning.arithmetic import differ_by, is_somewhat_less, mul
 from storelens.ingest.meaning.claims import claim, is_amount, rivals
 from storelens.ingest.roles import MARKS
 from storelens.ingest.tables.table import Column, Table
-from storelens.ingest.vocabulary import is_total, meanings, says
+from storelens.ingest.vocabulary import is_total, meanings, says, status_meaning
 
 # From the total paid to the amount before the tip, before tax, and after discounts.
 _MOST_STEPS = 3
@@ -31,15 +31,23 @@ def prefer_complete_amount(table: Table, inquiry: Inquiry) -> None:
     own, order = table.get("revenue"), table.get("order")
     if not own or own.is_chosen or (order and len(order.distinct) < len(order.values)):
         return
-    if table.get("refund", "discount", *MARKS) or any(says("prepaid", column.header) for column in table.columns):
-        return
     for other in (column for column in table.having("", "gross") if is_amount(column)):
-        lacking = [a for a, b in zip(own.numbers, other.numbers, strict=True) if b and not a]
+        rows = enumerate(zip(own.numbers, other.numbers, strict=True))
+        lacking = [a for row, (a, b) in rows if b and not a and not _is_explained(table, row)]
         if len(lacking) > max(1, _FEW_LACKING * len(own.numbers)):
             inquiry.confirm("columns")
             if own.group == "untaxed" or not any(number == 0 for number in lacking):  # An unpaid order says 0.
                 own.role, other.role, other.group = "unused", "revenue", "vague"
             return
+
+
+def _is_explained(table: Table, row: int) -> bool:
+    """Whether the row was given away, given back, paid in advance, or is marked as anything but an ordinary sale."""
+    offs = (c for c in table.columns if c.role in ("refund", "discount") or says("prepaid", c.header))
+    marks = filter(None, (column.values[row] for column in table.having(*MARKS)))
+    return any(column.numbers[row] for column in offs) or any(
+        mark and status_meaning(mark) != "counted" for mark in marks
+    )
 
 
 def prefer_lower_amount(table: Table, inquiry: Inquiry) -> None:
