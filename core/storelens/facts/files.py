@@ -148,6 +148,8 @@ class Files:
                 "memory_limit": _MEMORY_LIMIT,
                 "temp_directory": str(self.folder / f"{uuid.uuid4().hex}.spill"),
                 "enable_external_file_cache": False,
+                # Otherwise the memory of a large statement stays with the process while it is idle.
+                "allocator_background_threads": True,
                 # A statement's repeated steps are already one, and the search for them is a third of the planning.
                 "disabled_optimizers": "common_subplan",
             }

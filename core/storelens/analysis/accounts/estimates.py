@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from storelens.analysis.changes import whole
 from storelens.analysis.study import Study
 from storelens.analysis.suggestions import choice
 from storelens.answers.events import Event, Note
 from storelens.answers.reading import Choice
+from storelens.metrics.catalog import Catalog
 from storelens.metrics.dimensions import PRODUCT_DIMENSIONS
 from storelens.metrics.query import Query
 from storelens.metrics.trees import filled, found
@@ -21,6 +23,8 @@ ESTIMATES = {
 }  # fmt: skip
 # With less of the sales costed, the estimate could be out by as much as a whole net margin.
 _LEAST_COVERAGE = 0.8
+
+_latest: "WeakKeyDictionary[Catalog, tuple[object, Uncosted | None]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,14 @@ def uncosted(study: Study, query: Query) -> Uncosted | None:
     """None where all of the query's sales have a cost, or none of them has."""
     if not (study.catalog.available("cost") and study.catalog.has_uncosted_lines):
         return None
+    # Finding them reads the lines, and several parts of one answer ask.
+    key = (study.today, query.period, whole(query).filters, query.group_by)
+    if not (latest := _latest.get(study.catalog)) or latest[0] != key:
+        latest = _latest[study.catalog] = key, _find_uncosted(study, query)
+    return latest[1]
+
+
+def _find_uncosted(study: Study, query: Query) -> Uncosted | None:
     sales = Query(metrics=("cost_coverage",), period=query.period, filters=whole(query).filters)
     if not 0 < (coverage := study.row(sales).get("cost_coverage") or 0) < 1:
         return None

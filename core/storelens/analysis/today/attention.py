@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
-from storelens.analysis.leaks.listing import evidence_choice, find_leaks, lately, open_leaks
+from storelens.analysis.leaks.listing import by_urgency, evidence_choice, find_leaks, lately
 from storelens.analysis.leaks.wording import loss_text
 from storelens.analysis.odd_days.answer import odd_findings
 from storelens.analysis.odd_days.detect import OddDay, find_odd_days
@@ -51,9 +51,10 @@ class Concern:
 def concerns(study: Study, most: int = 6) -> list[Concern]:
     """Leaks first, then the odd days and the stock that no leak, marked or not, accounts for."""
     searched, start = lately(study, study.query), _watched(study).period.start
-    current = [leak for leak in open_leaks(study, searched) if leak.pressing or leak.end >= start]
+    found = find_leaks(study, searched)
+    current = [leak for leak in by_urgency(found) if not leak.mark and (leak.pressing or leak.end >= start)]
     leaks = [_leak(study, searched, leak) for leak in current[:_MOST_LEAKS]]
-    return [*leaks, *other_concerns(study, find_leaks(study, searched))][:most]
+    return [*leaks, *other_concerns(study, found)][:most]
 
 
 def other_concerns(study: Study, leaks: Sequence[Leak] = ()) -> list[Concern]:
