@@ -103,6 +103,7 @@ class _StorePlanner:
         plan.unknown.extend(sorted(unknown))
         self._ledgers = {name: ledgers[name] for name in sorted(ledgers.keys() - unknown)}
         self._names = list(self._ledgers)
+        self._purchases_lag = purchases_lag(study, [store], plan.today)
 
     def add_lines(self) -> None:
         if not self._names:
@@ -126,23 +127,20 @@ class _StorePlanner:
         typed = {
             each.item: each.packs for each in self._settings.changed if (each.store, each.day) == (self._store, today)
         }
-        orders, lags = defaultdict[str | None, list[Line]](list), purchases_lag(self._study, [self._store], today)
+        orders = defaultdict[str | None, list[Line]](list)
         for at, (name, item) in enumerate(zip(self._names, supplied, strict=True)):
-            counted = max(self._ledgers[name].counts, default=None)
-            # Goods that came unrecorded would look like an empty shelf.
-            is_known = not lags or bool(counted and counted >= today - timedelta(1))
             is_short = demand.mean[at, : arrives[at]].sum() > stock.arrived[at, max(arrives[at] - 1, 0)] + 1e-6
             line = Line(
                 store=self._store,
                 item=item,
                 is_ingredient=name in self._ingredients or name in self._untraced,
                 stock=float(stock.on_hand[at]),
-                counted=counted,
+                counted=max(self._ledgers[name].counts, default=None),
                 daily_use=float(demand.recent[at]),
                 arrives=dates[at][0],
                 until=dates[at][1],
                 expected_use=float(demand.mean[at, arrives[at] : until[at]].sum()),
-                runs_out=bool(is_known and is_short),
+                runs_out=bool(is_short) and self._knows_supply(name),
                 is_needed=bool(demand.mean[at, : until[at]].sum() > lasting[at] + 1e-6),
                 suggested=0,
                 typed=typed.get(name),
@@ -151,6 +149,13 @@ class _StorePlanner:
         for supplier, lines in orders.items():
             self._plan.lines.extend(with_minimum(lines, self._plan.terms_of(supplier).minimum))
         self._plan.on_the_way.extend(each for each in self._open_orders() if each.arrives >= today)
+
+    def _knows_supply(self, name: str) -> bool:
+        """Goods that came unrecorded, or come every morning and have yet to today, would look like an empty shelf."""
+        ledger, today = self._ledgers[name], self._plan.today
+        if ledger.comes_daily and today not in ledger.purchases:
+            return any(order.item == name for order in self._open_orders())
+        return not self._purchases_lag or any(day >= today - timedelta(1) for day in ledger.counts)
 
     def _dates(self, supplied: list[Supplied]) -> Iterator[tuple[date, date]]:
         """For each item, the day on which its order arrives, and the first that it need not cover."""

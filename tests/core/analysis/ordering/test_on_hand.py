@@ -63,3 +63,9 @@ def test_a_bottle_with_a_cost_card_is_not_prepared(tmp_path):
     card = {"product": "Beer", "output": 1, "output_unit": "瓶", "ingredient": "Beer", "quantity": 1, "unit": "瓶"}
     app = noodle_bar(tmp_path, recipes=[*RECIPES, card])
     assert ("Noodles" in (said := ask(app, "备料单").headline), "Beer" in said) == (True, False)
+
+
+@pytest.mark.parametrize(("every", "is_warned"), [(1, False), (2, True)])
+def test_what_comes_every_morning_is_not_said_to_run_out_before_tomorrow(tmp_path, every, is_warned):
+    app = noodle_bar(tmp_path, purchases=bought("Beef", every, 20 * every, 600, unit="斤"), stock=count(Beef=2))
+    assert any("撑不到" in each.text for each in ask(app, "Beef要订多少").findings) == is_warned
