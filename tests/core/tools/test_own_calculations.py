@@ -81,7 +81,7 @@ def test_sql_has_a_row_cap_and_a_timeout(sample_app, monkeypatch):
         "WITH sales AS (SELECT 123456 AS revenue) FROM sales",
         "WITH duckdb_views AS (FROM duckdb_views) SELECT view_name FROM duckdb_views, sales",
         "SELECT name FROM (WITH SQLITE_MASTER AS (FROM sales) SELECT 1), sqlite_master",
-        "WITH sales_lines AS (FROM sales_lines) SELECT count(*) FROM sales_lines UNION SELECT 1 FROM sales",
+        "WITH stock_lines AS (FROM stock_lines) SELECT count(*) FROM stock_lines UNION SELECT 1 FROM stock",
     ],
 )
 def test_a_cte_cannot_take_the_name_of_a_table(sample_app, statement):
