@@ -45,9 +45,7 @@ def _is_explained(table: Table, row: int) -> bool:
     """Whether the row was given away, given back, paid in advance, or is marked as anything but an ordinary sale."""
     offs = (c for c in table.columns if c.role in ("refund", "discount") or says("prepaid", c.header))
     marks = filter(None, (column.values[row] for column in table.having(*MARKS)))
-    return any(column.numbers[row] for column in offs) or any(
-        mark and status_meaning(mark) != "counted" for mark in marks
-    )
+    return any(column.numbers[row] for column in offs) or any(status_meaning(mark) != "counted" for mark in marks)
 
 
 def prefer_lower_amount(table: Table, inquiry: Inquiry) -> None:

@@ -34,16 +34,18 @@ def respelled(names: list[str], known: list[str]) -> dict[str, str]:
     return {name: usual[key] for name, key in keys.items() if usual[key] != name}
 
 
-def respellings(cursor: Cursor, draft: Path, columns: Iterable[str], known: Known) -> list[str]:
-    """For SQL's REPLACE, the columns of a written file in which some name gives way to a known or a commoner one."""
+def typed_names(cursor: Cursor, draft: Path, columns: Iterable[str]) -> dict[str, list[str]]:
+    """The different names in each such column of a written file."""
+    found = {c: cursor.execute(f"SELECT DISTINCT {c} FROM {parquet(draft)}").fetchall() for c in columns if c in _TYPED}
+    return {column: [name for (name,) in rows if name] for column, rows in found.items()}
+
+
+def respellings(cursor: Cursor, draft: Path, names: dict[str, list[str]], known: Known) -> list[str]:
+    """For SQL's REPLACE, the columns in which some name gives way to a known or a commoner one."""
     found = []
-    for column in (column for column in columns if column in _TYPED):
-        names = f"SELECT {column} FROM {parquet(draft)} WHERE {column} IS NOT NULL"
-        # Counting takes far longer than listing, and is seldom needed.
-        if respelled(
-            [name for (name,) in cursor.execute(f"SELECT DISTINCT * FROM ({names})").fetchall()], known(column)
-        ):
-            commonest = cursor.execute(f"{names} GROUP BY 1 ORDER BY count(*) DESC, 1").fetchall()
-            changes = respelled([name for (name,) in commonest], known(column))
-            found += [f"{renamed(column, changes)} AS {column}"] if changes else []
+    # Counting takes longer than listing, and is seldom needed.
+    for column in (column for column in names if respelled(names[column], known(column))):
+        counted = f"SELECT {column} FROM {parquet(draft)} WHERE {column} != '' GROUP BY 1 ORDER BY count(*) DESC, 1"
+        changes = respelled([name for (name,) in cursor.execute(counted).fetchall()], known(column))
+        found += [f"{renamed(column, changes)} AS {column}"] if changes else []
     return found

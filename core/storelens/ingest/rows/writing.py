@@ -1,7 +1,7 @@
 """Write rows as Parquet, and say what was written."""
 
 import glob
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -12,7 +12,7 @@ from storelens.facts.files import Cursor
 from storelens.facts.schema import COLUMNS, DATED, KINDS, REQUIRED, TEXT, Kind
 from storelens.facts.sql import literal, parquet, quoted
 from storelens.ingest.choices import Inquiry
-from storelens.ingest.rows.spellings import Known, respellings
+from storelens.ingest.rows.spellings import Known, respellings, typed_names
 from storelens.ingest.vocabulary import pattern
 
 # Names repeat and gain from a dictionary. Times and order numbers overflow a small one before it has cost much.
@@ -72,9 +72,10 @@ def finish(
         return None
     values = {name: quoted(name) for name in filled if (filled[name] and name != "side") or name in REQUIRED[kind]}
     kept = [f"{key} IS NOT NULL"] * (filled[key] < count)
+    seen = typed_names(cursor, draft, values)
     if kind == "sales":
-        kept += _sort_out_sales(cursor, draft, values, inquiry)
-    spelled = ", ".join(respellings(cursor, draft, values, known))
+        kept += _sort_out_sales(cursor, draft, values, seen, inquiry)
+    spelled = ", ".join(respellings(cursor, draft, seen, known))
     source = f"(SELECT * REPLACE ({spelled}) FROM {parquet(draft)})" if spelled else parquet(draft)
     rows = f"FROM {source} WHERE {' AND '.join(kept) or 'true'}"
     contents = _contents(cursor, kind, rows, filled)
@@ -89,14 +90,16 @@ def finish(
     return contents
 
 
-def _sort_out_sales(cursor: Cursor, draft: Path, values: dict[str, str], inquiry: Inquiry) -> list[str]:
+def _sort_out_sales(
+    cursor: Cursor, draft: Path, values: dict[str, str], seen: dict[str, list[str]], inquiry: Inquiry
+) -> list[str]:
     """A coupon is no refund, and a top-up is no sale. Returns the conditions on the rows to keep."""
     names = [name for name in ("product", "category") if name in values]
     if not names:
         return []
 
-    def named(kind: str, columns: Sequence[str] = names) -> str:
-        tests = " OR ".join(f"regexp_matches({name}, {literal('(?i)' + pattern(kind))})" for name in columns)
+    def named(kind: str) -> str:
+        tests = " OR ".join(f"regexp_matches({name}, {literal('(?i)' + pattern(kind))})" for name in names)
         return f"coalesce({tests}, false)"
 
     lines = f"FROM {parquet(draft)} WHERE day IS NOT NULL"
@@ -104,9 +107,8 @@ def _sort_out_sales(cursor: Cursor, draft: Path, values: dict[str, str], inquiry
         coupon = f"revenue < 0 AND {named('coupon')}"
         values["refund"] = f"if({coupon}, 0, {values.get('refund', 'greatest(-revenue, 0)')})::DECIMAL(18, 6)"
         values |= {"units": f"if({coupon}, 0, units)::DECIMAL(18, 6)"} if "units" in values else {}
-    # Each column's different names come straight from its dictionaries, and most files have no top-up among them.
-    seen = " UNION ALL ".join(f"SELECT DISTINCT {name} AS name FROM {parquet(draft)}" for name in names)
-    if not cursor.execute(f"SELECT bool_or({named('top_up', ['name'])}) FROM ({seen})").fetchall()[0][0]:
+    is_top_up = re.compile(pattern("top_up"), re.I).search
+    if not any(is_top_up(name) for column in names for name in seen[column]):
         return []
     sold = f"SELECT {', '.join(names)}, count(*) AS n, sum(revenue) AS amount {lines} GROUP BY ALL"
     top_ups = f"WITH sold AS MATERIALIZED ({sold}) SELECT sum(n), sum(amount)::DOUBLE FROM sold WHERE {named('top_up')}"
