@@ -6,7 +6,8 @@ from storelens.agents.breaker import UnavailableSpecialistError
 from storelens.agents.commands import run_command
 from storelens.agents.specialists import specialist_for
 from storelens.answers.answer import Answer
-from storelens.answers.events import Event, Headline, Note
+from storelens.answers.events import Event, Handover, Headline, Note
+from storelens.answers.parts import Table
 from storelens.answers.reading import Clarification, Reading
 from storelens.assistant import checks, recogniser, tasks
 from storelens.assistant.requests import Command, Consent, EachStore, Errand, ForMemory, Question, Request, Unread
@@ -50,8 +51,14 @@ def by_reading(turn: Turn) -> Iterator[Event]:
             yield from search_choices(turn.services.connections, turn.question, turn.locale)
         return
     first, *others = understood
-    yield first.replace(read_as=turn.services.grammar.read_as(understood, turn.locale)) if first.query else first
-    yield from _computed(turn, first)
+    yield first
+    is_worded = not first.query
+    for event in _computed(turn, first):
+        # How it was read is shown with the headline, so the table does not wait for that sentence.
+        if not (is_worded or isinstance(event, Handover | Table)):
+            yield first.replace(read_as=turn.services.grammar.read_as(understood, turn.locale))
+            is_worded = True
+        yield event
     for other in others:
         yield from Answer.of(_computed(turn, other)).beneath()
 
