@@ -78,14 +78,11 @@ def test_only_queries_that_could_explain_the_figure_are_offered(app):
     assert looks_for(study, Point("", ())) == {}
 
 
-def test_only_findings_that_lead_somewhere_are_offered_and_chance_gets_no_reference(app):
-    app.memory.facts.save("The road outside has been dug up")
-    model = use_model(app, picked("2", look=["hour", "product"], reference="R1"))
+def test_a_change_that_is_put_down_to_chance_makes_no_model_call(app):
+    model = use_model(app, picked())
     answer = ask(app, "why did revenue change at 上海店 last month")
     assert ("normal variation" in answer.headline, len(answer.findings) > 2) == (True, True)
-    assert re.findall(r"^\[\w+\]", model.prompts[0], re.MULTILINE) == ["[1]", "[2]"]
-    assert ("changed most" in answer.commentary, "road" in answer.commentary) == (True, False)
-    assert "in the hours" not in answer.commentary
+    assert (model.prompts, answer.commentary) == ([], "")
 
 
 @pytest.mark.parametrize("question", ["where are we losing money at 北京店", "were there odd days last month"])

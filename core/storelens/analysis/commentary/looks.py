@@ -24,11 +24,10 @@ def looks_for(study: Study, point: Point) -> dict[str, Query]:
     """By their ids in commentary.toml, those that could explain the finding's figure and that the data can answer."""
     if point.where is None or not study.reading.query or "gap" in study.reading.options:
         return {}
+    if study.reading.intent == "diagnosis" and not (point.where or point.kinds):
+        return {}  # The splits of a change that may be chance are noise.
     base, looks = _about(study, point), {}
-    may_be_chance = study.reading.intent == "diagnosis" and not (point.where or point.kinds)
     for name, look in read_toml("commentary.toml")["look"].items():
-        if may_be_chance and not look.get("name_goods"):
-            continue
         query = base.replace(
             metrics=tuple(look.get("metrics", base.metrics)),
             group_by=(look["by"],) if "by" in look else (),

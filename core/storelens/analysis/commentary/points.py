@@ -25,8 +25,13 @@ class Point:
 
 
 def points_of(answer: Answer) -> list[Point]:
-    """Findings that have advice or can be looked into come first, then the headline, then the rest, bad news first."""
+    """Findings that have advice or can be looked into come first, then the headline, then the rest, bad news first.
+
+    There are none where a diagnosis puts the change down to chance, since anything more would read as its cause.
+    """
     findings = [*answer.findings, *(finding for section in answer.sections for finding in section.findings)]
+    if answer.intent == "diagnosis" and not (answer.drivers or _kinds(findings, ())):
+        return []
     # Later findings about the same rows only qualify the first.
     leading = {finding.where: finding for finding in reversed(findings) if finding.where}
     located = [
