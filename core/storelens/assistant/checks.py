@@ -40,7 +40,7 @@ def fast_reading(turn: Turn, question: str, learned: Reading | None, previous: A
 @check(spelled_out, fast_reading, previous_answer)
 def understanding(turn: Turn, question: str, fast: Understanding, previous: Answer | None) -> Understanding:
     """The model is asked only about a question that neither the rules nor the knowledge base account for."""
-    if not (isinstance(fast, Clarification) and fast.may_be_restated):
+    if not (isinstance(fast, Clarification) and (fast.may_be_restated or fast.reason == "which_period")):
         return fast
     services = turn.services
     if fast.unknown and (says(question, "task") or services.connections.calls_for_tools(question)):
@@ -51,9 +51,10 @@ def understanding(turn: Turn, question: str, fast: Understanding, previous: Answ
         and services.library.covers(question, turn.locale, turn.job)
     ):
         return [Reading(intent="knowledge")]
-    if not services.models.chat():
-        return fast
-    read = services.reader.ask_model(question, fast, turn.today, turn.locale, previous, turn.job)
+    guessed = services.reader.guess(question, fast, turn.today, turn.locale, previous)
+    if not (fast.may_be_restated and services.models.chat()):
+        return guessed
+    read = services.reader.ask_model(question, guessed, turn.today, turn.locale, previous, turn.job)
     return [read] if isinstance(read, Reading) else read
 
 

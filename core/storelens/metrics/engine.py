@@ -124,6 +124,10 @@ class Engine:
             query, arranged, query.period, query.baseline, figure_gaps=tuple(plan.gaps), none_passed=none_passed
         )
 
+    def check(self, query: Query, today: date) -> None:
+        """Raises `UnavailableError` where the query cannot be planned. It runs nothing."""
+        plan_of(checked(query), today, self.catalog())
+
     def periods(self, query: Query, today: date, *kinds: Kind) -> list[Period]:
         """The days over which these tables, or the sales, are summed: the period's, then any baseline's."""
         timeframes, scope, _ = root_scope(query.replace(same_store=False), today, self.catalog(), [*kinds] or ["sales"])

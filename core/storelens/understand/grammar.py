@@ -60,6 +60,15 @@ class Grammar:
         resumed = _resumed(question, unanswered, lexicon, context) if unanswered else None
         return resumed or _understood(question, lexicon, context, _MOST_TYPOS)
 
+    def attempt(self, text: str, today: date, locale: Locale, previous: Answer | None = None) -> list[Reading]:
+        """The likeliest readings, sure or not, or none. It is quick, since it prepares no question back."""
+        lexicon = self._lexicon()
+        context = self._context(lexicon, today, locale, previous)
+        try:
+            return read_sentence(text, lexicon.tokens(text, context.calendar, context.query), context)
+        except DoubtError as doubt:
+            return doubt.rivals[0] if doubt.rivals else []
+
     def accounts_for(
         self, question: str, readings: list[Reading], today: date, locale: Locale, previous: Answer | None = None
     ) -> bool:

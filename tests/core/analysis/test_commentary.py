@@ -66,7 +66,7 @@ def test_a_step_is_named_only_to_put_it_ahead_of_the_others(app):
     assert "Start with this" not in ask(app, "How is business?").commentary
 
 
-@pytest.mark.parametrize("question", ["How is business?", "why did revenue change at 北京店 this month"])
+@pytest.mark.parametrize("question", ["How is business?", "how was business at 北京店 this month"])
 def test_a_fall_that_began_earlier_is_set_against_a_time_before_it(app, question):
     use_model(app, picked(look=["product"]))
     assert re.search(r"against [^,]*Sep, revenue changed most for \w+ \(down", ask(app, question).commentary)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from storelens.answers.answer import Answer
-from storelens.answers.reading import Choice, Clarification, Reading
+from storelens.answers.reading import Clarification, Reading
 from storelens.jobs import Job
 from storelens.llm.model import ModelError, ModelSource
 from storelens.metrics.engine import Engine
@@ -16,7 +16,6 @@ from storelens.understand.assisted.corrections import corrected
 from storelens.understand.assisted.experiences import Experience, Experiences
 from storelens.understand.assisted.rules import Rules
 from storelens.understand.grammar import LONGEST_QUESTION, Grammar
-from storelens.understand.lexing.tokens import matches
 from storelens.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -35,6 +34,14 @@ class Reader:
         meaning = self.experiences.meaning_of(rules.cut(question))
         reading = rules.read(meaning) if meaning else None
         return rules.sourced(reading, meaning, "experience") if meaning and reading else None
+
+    def guess(
+        self, question: str, doubt: Clarification, today: date, locale: Locale, previous: Answer | None
+    ) -> Clarification:
+        """The question back, with the likeliest readings as its first choices. It needs no model."""
+        from storelens.understand.assisted.guessing.offering import with_guesses
+
+        return with_guesses(question, doubt, Rules(self._grammar, today, locale, previous), self._engine)
 
     def ask_model(
         self, question: str, doubt: Clarification, today: date, locale: Locale, previous: Answer | None, job: Job
@@ -60,8 +67,8 @@ class Reader:
         # Experience of this shape means that a reading was rejected, or that the user has one of their own.
         if not (reading and proposal.sure and is_trusted) or self.experiences.like(asked):
             others = [each for each in doubt.choices if not _is_alike(each.reading, reading)]
-            # A weak model more often spoils a sentence than mends it, so the user's own words keep their place.
-            ahead = [] if is_trusted else [each for each in others[:1] if _keeps_every_word(each, question, rules)]
+            # A weak model more often spoils a sentence than mends it, so the best guess keeps its place.
+            ahead = [] if is_trusted else [each for each in doubt.choices[:1] if each in others and each.reading]
             return doubt.replace(choices=(*ahead, proposal.choice, *others[len(ahead) :]))
         if reading.restated:
             self.experiences.keep(asked, rules.cut(reading.restated), "model")
@@ -116,15 +123,6 @@ class Reader:
         from storelens.understand.assisted.model_check import ModelCheck
 
         return ModelCheck(self._workspace)
-
-
-def _keeps_every_word(choice: Choice, question: str, rules: Rules) -> bool:
-    """Whether a choice of the rules' own is the question less some words that they do not know."""
-    asked, kept = (
-        [(token.kind, token.text) for token in rules.cut(text).tokens if not matches(token, "unknown|filler|gap")]
-        for text in (question, choice.question)
-    )
-    return asked == kept and choice.question != question
 
 
 def _is_alike(one: Reading | None, other: Reading | None) -> bool:

@@ -31,6 +31,9 @@ class Rules:
         read = self.read_all(text)
         return read[0] if len(read) == 1 else None
 
+    def attempt(self, text: str) -> list[Reading]:
+        return self.grammar.attempt(text, self.today, self.locale, self.previous)
+
     def accounts_for(self, question: str, readings: list[Reading]) -> bool:
         return self.grammar.accounts_for(question, readings, self.today, self.locale, self.previous)
 
