@@ -18,6 +18,7 @@ from storelens.understand.times.calendar import Calendar
 from storelens.understand.times.parts import is_anchored
 
 _ANALYSIS = "why|advice|improve|anomaly"
+_FIGURE = f"{SUBJECT}|busy|share|statistic|top"
 _ASKING = "ask|count|which|what"
 _QUESTION = f"{_ASKING}|how|knowledge|{SHAPING}|{_ANALYSIS}"
 # A question with one of these needs no period from a remark.
@@ -111,7 +112,7 @@ def _the_question(lead: Tokens, rest: Tokens) -> bool:
 
 def _is_whole(rest: Tokens, clause: Tokens, *, follows: bool) -> bool:
     """Whether the rest is a question, if need be with the clause's figure: 商场催我报销售额了，10月的."""
-    if holds(rest, f"{SUBJECT}|busy|share" if holds(clause, SUBJECT) else f"{SUBJECT}|busy|share|{_ANALYSIS}"):
+    if holds(rest, _FIGURE if holds(clause, SUBJECT) else f"{_FIGURE}|{_ANALYSIS}"):
         if holds(
             rest, f"{_STANDS_ALONE}|ever|recent|most|top|dimension:day" + f"|name|{_ANALYSIS}" * is_strange(clause)
         ):
@@ -200,7 +201,7 @@ def _is_lent(token: Token, clause: Tokens, rest: Tokens, calendar: Calendar) -> 
         (than and all(each.start > than for each in alike)) or (holds(rest, "it") and holds(rest, "share:of"))
     ):
         return not is_restated(token, alike)  # 采荷店虽然小，是不是比庆春店多
-    if not alike and holds(rest, "which") and not holds(rest, "dimension"):
+    if not alike and holds(rest, "which:") and not holds(rest, "dimension"):
         return sum(sort_of(each) == sort_of(token) for each in clause) > 1  # A和B不知道进哪个，哪个销量大
     related = family(token.value[0].dimension)
     split_by = any(each.kind == "dimension" and each.value in related for each in rest)

@@ -15,7 +15,7 @@ from storelens.metrics.dimensions import PRODUCT_DIMENSIONS, STORE_DIMENSIONS
 from storelens.metrics.query import Aggregate, Filter, Query
 from storelens.understand.context import Context, DoubtError, family
 from storelens.understand.lexing.folding import fold
-from storelens.understand.lexing.phrases import Meaning, Phrases, Text, entries, filled
+from storelens.understand.lexing.phrases import Meaning, Phrases, Text, entries, filled, listed
 from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
 from storelens.understand.times.calendar import AROUND
 from storelens.understand.times.dates import When
@@ -27,6 +27,8 @@ _PRICES = {"dearer": (1,), "cheaper": (-1,), "repriced": (1, -1)}
 _OWNERS = _BEGINNINGS | dict.fromkeys(_PRICES, ("product",)) | {"ended": (*PRODUCT_DIMENSIONS, "staff"), "other": ()}
 # What may stand between an event and its relation or its date.
 _BETWEEN = "filler|gap|name|it|dimension:store|dimension:product"
+_TARGETS = "metric:target|metric:target_attainment|verb:attain|verb:miss"
+_HOW_LONG = ([("ask", "long")], [("count", ""), ("dimension", "day")])
 # The days either side of an event, where the question gives no length.
 _USUAL_SPAN = 30
 # A price that held for fewer days with sales was an offer, and a first sale this soon is only the data's first.
@@ -77,6 +79,9 @@ class _Event:
         if not self._given and (afterwards := _dated_afterwards(rest)):
             self._given, rest = afterwards[1], [token for token in rest if token not in afterwards]
         self._said = mention.said | ({"after": 0} if self._ending and len(mention.said) == 1 else {})
+        effects = [each for each in rest if any(word in each.text.lower() for word in listed("clauses", "effects"))]
+        if effects and self._kind in _PRICES and len(self._said) == 1 and not holds(rest, "period|modal|number"):
+            self._said, rest = self._said | {"around": 0}, [token for token in rest if token not in effects]
         self._rest = rest
 
     def tokens(self) -> Tokens | None:
@@ -91,6 +96,9 @@ class _Event:
         given = self._given
         if given and (self._kind == "other" or (given.start < self._words[0].start and _is_counted(given.value))):
             return self._with([])  # The 30 days after the 1 October price rise
+        aged = [token for token in self._rest if not matches(token, "filler|name|stop")]
+        if self._owner and self._kind in _BEGINNINGS and [(t.kind, t.value) for t in aged] in _HOW_LONG:
+            return self._with([("metric", "first_day"), ("and", ""), ("metric", "trading_days")], *aged)
         if not (self._owner and _asks_when(self._rest)):
             return None
         if self._kind not in _PRICES:
@@ -110,12 +118,16 @@ class _Event:
         try:
             day, notes = self._day()
         except DoubtError:
+            if len(others) > 1 and self._kind == "other":
+                return self._with([])
             if self._said.get("after") != 0 or not (begins or self._given):
                 raise
             if not self._given:
                 return self._with([("ever", "")]) if holds(self._words, "ever") or self._owner else None
             day, notes = self._given.value.period.start, []  # 7月开业到现在
         compared = holds(rest, "than|compare|over|why")
+        if begins and self._said.get("after") == 0 and holds(rest, _TARGETS):
+            day = day.replace(day=1)  # A first month keeps its whole target.
         period, *baseline = _spans(self._said, day, self._context, compared=compared)
         if self._ending and (last := self._ending[1].value.period) and last.end >= day:
             period = Period(start=day, end=last.end)

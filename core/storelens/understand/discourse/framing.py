@@ -41,11 +41,17 @@ def without_labels(tokens: Tokens) -> Tokens:
         after = [each for each in tokens[at + 1 :] if not matches(each, f"comma|{UNKNOWN}")]
         opens = after[:1] and (after[0].text in "（(" or after[0].kind == "gloss" or after[0].text == "即")
         if label.kind in UNREADABLE and opens and tokens.index(after[0]) - at <= 2:
-            meant = list(takewhile(lambda each: matches(each, "name|and|metric|divide"), after[1:]))
-            if len(meant) > 1 or (holds(meant, "name") and not is_a_place(meant[0])):
+            meant = list(
+                takewhile(lambda each: matches(each, "name|and|metric|divide") or _is_a_range(each), after[1:])
+            )
+            if len(meant) > 1 or any(map(_is_a_range, meant)) or (holds(meant, "name") and not is_a_place(meant[0])):
                 summed = (replace(each, value="plus") if matches(each, "and:") else each for each in meant)
                 return [*tokens[:at], *summed, *tokens[tokens.index(meant[-1]) + 1 :]]
     return tokens
+
+
+def _is_a_range(token: Token) -> bool:
+    return token.kind == "period" and bool(token.value.until)
 
 
 def opens_with_a_concern(tokens: Tokens) -> bool:

@@ -59,7 +59,8 @@ def _asks(clause: Tokens) -> bool:
     if is_marked(clause, "unsure"):
         return False
     if holds(clause, "count") or any(matches(each, "ask:") and each.text != "多大" for each in clause):
-        return not (says("reported", clause) or says("intention", clause))  # 我想砍几个菜
+        some = text_of(clause)[0] == "我" and holds(clause, "count") and not holds(clause, "period|metric|verb:sell")
+        return not (some or says("reported", clause) or says("intention", clause))  # 我想砍几个菜
     if gives_a_reason(clause, leads=True) and not holds(clause, "ask|which|what|how|why|each|most|top"):
         return False  # I have to explain our margin.
     if not is_strange(clause):

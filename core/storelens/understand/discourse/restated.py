@@ -10,7 +10,7 @@ from storelens.understand.lexing.names import promotion_columns
 from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
 from storelens.understand.times.calendar import NARROWERS, Calendar
 from storelens.understand.times.dates import When, when_of
-from storelens.understand.times.parts import chain_of, completed, inheriting, is_anchored
+from storelens.understand.times.parts import WEEKDAY_PARTS, chain_of, completed, inheriting, is_anchored
 
 _BREAK = "comma|stop|gap"
 _DAYS = [("unit", "things"), ("dimension", "day")]
@@ -21,8 +21,11 @@ _LONGEST_OFFER = 21
 
 def with_dates_settled(tokens: Tokens, context: Context) -> Tokens:
     tokens = _with_offers_dated([replace(token) for token in tokens], context)
+    tokens = _without_occasion(tokens, context)
     dates = [each for each in tokens if each.kind == "period" and each.value.period and not each.value.weekdays]
     for at, later in enumerate(dates):
+        if (stepped := _stepped_back(later, dates[:at], tokens, context.calendar)).period:
+            later.value = stepped
         for earlier in (each for each in dates[:at] if each in tokens):
             if exact := _spelled_out(earlier, later, tokens, context.calendar):
                 earlier.value, tokens = exact, _without(later, tokens)
@@ -32,6 +35,34 @@ def with_dates_settled(tokens: Tokens, context: Context) -> Tokens:
             ranked = holds(tokens[: tokens.index(later)], "most|sort") and "counted" in later.value.tags  # 最高的前三天
             later.value = _within(later.value, hosts[-1], context.calendar) if hosts and not ranked else later.value
     return _without_lengths(tokens, context)
+
+
+def _stepped_back(date: Token, earlier: Tokens, tokens: Tokens, calendar: Calendar) -> When:
+    """In 双11比上一个周三, the Wednesday is the one before that day. "On last December so far" is that month whole."""
+    when: When = date.value
+    if not holds([each for each in tokens[: tokens.index(date)] if each.kind != "filler"][-1:], "than|compare|and"):
+        return when
+    if not earlier:
+        return when_of(calendar, when.parts) if date.text.lower().endswith(" so far") else when
+    day = {name: value for name, value in when.parts.items() if name in WEEKDAY_PARTS}
+    if not (day and date.text.lower().startswith(("上一个", "前一个", "the previous"))):
+        return when
+    return When(calendar.resolve(day, before=earlier[-1].value.period.start - timedelta(1)), when.parts)
+
+
+def _without_occasion(tokens: Tokens, context: Context) -> Tokens:
+    """In "Did sales dip after Double 11? Nov 12-15 vs Nov 5-8", the last two periods say all there is to it."""
+    words = [token for token in tokens if token.kind != "filler"]
+    links = (at for at in range(1, len(words) - 1) if matches(words[at], "than|compare"))
+    if not (at := next((at for at in links if words[at - 1].kind == words[at + 1].kind == "period"), 0)):
+        return tokens
+    end = max((each.start for each in words[:at] if matches(each, _BREAK)), default=0)
+    offers = promotion_columns(context.catalog)
+    for at, word in enumerate(each for each in words if each.start < end):
+        beside = [each for each in words[max(at - 1, 0) : at + 2] if matches(each, "after|afterwards")]
+        if (word.kind == "name" and word.value[0].dimension in offers) or (word.kind == "period" and beside):
+            return [token for token in tokens if token is not word and token not in beside]
+    return tokens
 
 
 def _spelled_out(wide: Token, narrow: Token, tokens: Tokens, calendar: Calendar) -> When | None:
@@ -68,6 +99,11 @@ def _shared_days(one: Period, other: Period) -> int:
 def _within(when: When, host: When, calendar: Calendar) -> When:
     """After 10月1到7号, 8号到月底 is in October too."""
     assert host.period
+    assert when.period
+    if when.period == host.period and "past" in when.parts:  # October, and then last October
+        return when_of(
+            calendar, {"year": host.period.start.year - 1} | {k: v for k, v in when.parts.items() if k != "past"}
+        )
     if is_anchored(when.parts) and not when.parts.keys() & {"first", "last"}:
         return when
     parts = dict(when.parts)

@@ -41,10 +41,13 @@ _AT_WORK = (*STORE_DIMENSIONS, *_DAY_DIMENSIONS, "staff")
 
 def against_usual(ask: Ask, scene: Scene) -> Ask:
     """平时 is the mean of the same weekdays in the four weeks before."""
+    spans = [side.period for side in ask.sides if side.period]
+    if len(spans) == 2 and spans[1] == Period.ending(spans[0].start - timedelta(1), _USUAL_DAYS) and ask.continues:
+        return replace(ask, figures=_daily(ask.figures))  # 毛利呢
     if "usual" not in ask.baselines:
         return ask
     assert ask.period
-    if ask.sides or ask.picks or ask.tests or len(ask.baselines) > 1 or ask.topic:
+    if ask.sides or len(ask.baselines) > 1 or ask.topic or not set(ask.focus).isdisjoint(_DAY_DIMENSIONS):
         raise DoubtError("one_at_a_time", *scene.find("against|noun:picked|where:listed"))
     period = ask.period.until(scene.context.all_time().end)
     before = Period.ending(period.start - timedelta(1), _USUAL_DAYS)
@@ -52,17 +55,33 @@ def against_usual(ask: Ask, scene: Scene) -> Ask:
         return replace(ask, baselines=("week",) if period.length <= 7 else ("previous",))
     days = tuple(sorted({day.isoweekday() for day in period.days()}))
     same_days = (Filter(dimension="weekday", values=days),) if len(days) < 7 else ()
-    return replace(
-        ask,
-        figures=tuple(
-            each if isinstance(each, Summary) else average_of(each, Average("mean", ("day",))) for each in ask.figures
-        ),
-        baselines=(),
-        sides=(Side(period=period), Side(period=before, filters=same_days)),
-        groups=(*ask.groups, PART),
-        compared=(PART,),
-        notes=(*ask.notes, scene.context.locale.tr("understand.usual")),
+    ask = replace(ask, baselines=(), notes=(*ask.notes, scene.context.locale.tr("understand.usual")))
+    if ask.picks or ask.tests:  # 哪些店比平时低
+        (own,) = _daily(filled(ask.figures[:1], {SOLD: "revenue"}))
+        return _by_the_gap(
+            replace(ask, period=period), own, Scoped(figure=own, period=before, filters=same_days), scene
+        )
+    sides = (Side(period=period), Side(period=before, filters=same_days))
+    return replace(ask, figures=_daily(ask.figures), sides=sides, groups=(*ask.groups, PART), compared=(PART,))
+
+
+def _daily(figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
+    means = (each == "daily_revenue" or isinstance(each, Summary) for each in figures)
+    return tuple(
+        each if mean else average_of(each, Average("mean", ("day",))) for each, mean in zip(figures, means, strict=True)
     )
+
+
+def _by_the_gap(ask: Ask, own: Figure, other: Figure, scene: Scene) -> Ask:
+    """What was to be tested or ranked by its change is so by the gap between two figures."""
+    gap = Arithmetic(operator="-", left=own, right=other)
+    rate, dated = Arithmetic(operator="/", left=gap, right=other), scene.has("cue:earliest|cue:latest")
+    picks = (
+        each if dated else replace(each, shown=(rate if each.aspect == "rate" else gap,), aspect="")
+        for each in ask.picks
+    )
+    tests = rewritten(ask.tests, lambda node: (rate if node.rate else gap) if isinstance(node, Change) else node)
+    return replace(ask, figures=(gap, own, other), tests=tests, picks=tuple(picks), moves=())
 
 
 def between_means(ask: Ask, scene: Scene) -> Ask:
@@ -212,21 +231,8 @@ def between_members(ask: Ask, scene: Scene) -> Ask:
     main = "units" if ask.figures[0] == SOLD and "product" in ask.focus else filled(ask.figures[0], {SOLD: "revenue"})
     if len(sides := _each_side(ask, main)) != 2 or set(ask.focus) & set(ask.compared):
         return ask
-    gap = Arithmetic(operator="-", left=sides[0], right=sides[1])
-    rate, dated = Arithmetic(operator="/", left=gap, right=sides[1]), scene.has("cue:earliest|cue:latest")
-    return replace(
-        ask,
-        figures=(gap, *sides),
-        tests=rewritten(ask.tests, lambda node: (rate if node.rate else gap) if isinstance(node, Change) else node),
-        picks=tuple(
-            each if dated else replace(each, shown=(rate if each.aspect == "rate" else gap,), aspect="")
-            for each in ask.picks
-        ),
-        filters=tuple(each for each in ask.filters if each not in ask.kept(*ask.compared)),
-        compared=(),
-        sides=(),
-        moves=(),
-    )
+    filters = tuple(each for each in ask.filters if each not in ask.kept(*ask.compared))
+    return _by_the_gap(replace(ask, filters=filters, compared=(), sides=()), sides[0], sides[1], scene)
 
 
 def as_ratio(ask: Ask, scene: Scene) -> Ask:

@@ -45,7 +45,7 @@ def with_period(ask: Ask, scene: Scene) -> Ask:
     if ask.figures == ("target",) and ask.when and ask.when.parts.keys() == {"month"} and not ask.when.until:
         coming = context.calendar.resolve(ask.when.parts, after=today)
         period = coming if coming and context.catalog.coverage("targets").any_in(coming, None) else period
-    if "month" in ask.groups and not _MONTHLY.isdisjoint(ask.figures) and period.end == context.all_time().end:
+    if "month" in ask.groups and not _MONTHLY.isdisjoint(ask.figures) and context.all_time().end <= period.end <= today:
         period = Period(start=period.start, end=Period.of_month(period.end).end)  # It keeps its whole target.
     if ask.shift:
         period = baseline_of(ask.shift, period.until(today), ())

@@ -30,9 +30,9 @@ def no_year(scene: Scene, date: Phrase) -> Result:
 
 
 @NUMBERS.on("en period ~filler:=on period")
-def same_a_year_before(_: Scene, first: Phrase, second: Phrase) -> Result:
+def same_a_year_before(scene: Scene, first: Phrase, second: Phrase) -> Result:
     """November on November, or October on September"""
-    if first.value.parts.keys() != second.value.parts.keys():
+    if first.value.parts.keys() != second.value.parts.keys() and not scene.has("change"):
         return None
     return [first, Made("than"), Made("earlier", "year") if first.value.period == second.value.period else second]
 
@@ -141,6 +141,14 @@ def two_against_two(
         raise DoubtError("which_period", a, b, c, d)
     now, then = (When(Period(start=first.start, end=second.end)) for first, second in pairs)
     return [Made("when", now), Made("against", then)]
+
+
+@RULES.on("when than|compare when and when")
+def against_two_months(_: Scene, own: Phrase, link: Phrase, first: Phrase, __: Phrase, second: Phrase) -> Result:
+    """Against September to November, July and August make one span."""
+    one, other = first.value.period, second.value.period
+    joined = other.start - one.end == timedelta(1) and own.value.period.length > one.length + 14
+    return [own, link, Made("when", When(Period(start=one.start, end=other.end)))] if joined else None
 
 
 @RULES.on("when ... comma when ~filler:de >edge|stop")

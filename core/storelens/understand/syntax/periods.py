@@ -52,6 +52,14 @@ def without_this_month(scene: Scene, *words: Phrase) -> Result:
     return Made("cue", "whole_steps") if unfinished and scene.has("noun:month|dimension:month") else None
 
 
+@RULES.on("when &yes_no &most &!when|dimension|noun|where|name|which|what|than|compare|change")
+def best_of_its_year(scene: Scene, date: Phrase) -> Result:
+    """2月是不是最差的 is answered by the year's worst month."""
+    span, named = date.value.period, any(word.kind in ("name", "dimension") for word in scene.words)
+    year = When(scene.context.calendar.unit("year", 0, span.start))
+    return [Made("when", year), Made("noun", Noun("month", "which"))] if span.unit == "month" and not named else None
+
+
 @RULES.on("until when between?", "range when between")
 def until(_: Scene, __: Phrase, date: Phrase, ___: Phrase | None) -> Result:
     return Made("ending", date.value)
@@ -90,15 +98,20 @@ def recurring(scene: Scene, _: Phrase, step: Phrase, date: Phrase) -> Result:
 
 
 @RULES.on("each|all|which when:weekdays")
-def every_weekday(_: Scene, mark: Phrase, date: Phrase) -> Result:
+def every_weekday(scene: Scene, mark: Phrase, date: Phrase) -> Result:
     days = date.value.weekdays
     asked = [Made("noun", Noun("week" if len(days) > 1 else "day", "which"))] if mark.kind == "which" else []
+    plain = scene.has("when:-weekdays") and not scene.has("statistic|total|most|top|dimension|noun|than|compare|share")
+    if plain and len(days) == 1 and mark.tags & {"=每个", "=每一个", "=各个", "=each"}:
+        asked = [Made("noun", Noun("day", "each"))]  # 11月每个周五卖多少
     return [where(Filter(dimension="weekday", values=days)), *asked]
 
 
 @RULES.on("when:weekdays")
 def weekdays(scene: Scene, date: Phrase) -> Result:
     """周末 is the last one, unless a longer period or a habit is meant."""
+    if len(date.value.weekdays) == 7 and scene.has("when:-weekdays|statistic"):
+        return Made("weekly_cycle") if scene.has("noun:day:which|which") else Made("noun", Noun("weekday", "each"))
     query = scene.context.query
     hosted = scene.has("when:-weekdays|ending") or bool(query and query.period.length > 7)
     habitual = scene.has("statistic|recent|share|exclude|when:workweek|where:weekday|earlier:usual")
@@ -224,7 +237,7 @@ def listed_periods(scene: Scene, *phrases: Phrase | None) -> Result:
         return [dates[0], *([Made("against", step)] if phrases[1] and phrases[1].kind == "compare" else []), *link]
     if phrases[1] and phrases[1].kind == "comma" and not (alike or summed or scene.has("than|compare|apart")):
         raise DoubtError("which_period", *dates)  # The second may only spell out the first.
-    if not (phrases[1] or (alike and not any("months" in each.value.parts for each in dates))):
+    if not (phrases[1] or len(dates) > 2 or (alike and not any("months" in each.value.parts for each in dates))):
         return None
     throughout = alike and scene.has("filler:both|filler:all") and scene.has(_TESTING) and scene.has("which|count")
     columns = scene.has("each") and scene.has("dimension:-time") and not summed

@@ -37,7 +37,7 @@ _HELD = "unit:money|over|bound|verb:attain|verb:miss|verb:earn|verb:lose|verb:pa
     f"<streak {_STEP} &most &!number:-1|streak:step",
     f"<streak {_STEP} &most:=longestrunof|most:=longeststreakof",
     "ask:long &streak",
-    "streak &most:=longestrun|most:=longeststreak|most:=beststreak &!count",
+    "streak &most:=longestrun|most:=longeststreak|most:=beststreak|most:=longest &!count|dimension:time|cue:run",
 )
 def length_of_run(scene: Scene, *words: Phrase) -> Result:
     """连续几天, "the most months in a row": wherever the words stand, it is the length of a run that is asked."""

@@ -51,6 +51,8 @@ class Calendar:
             found = self._repeats(parts, after or before or self.today, 1 if after else -1)
             if after:
                 return next((each for each in found if each.end >= after), None)
+            if parts.keys() & {"months_to", "days_to"}:  # The year to 30 November is over, or all but.
+                found = (each for each in found if each.end <= (before or self.today) + 7 * _DAY)
             return next((each for each in found if each.start <= (before or self.today)), None)
         except (ValueError, OverflowError):
             return None
@@ -150,6 +152,8 @@ ANCHORS: dict[str, Callable[[Calendar, int], Period]] = {
     "back_months": _back,
     "back_quarters": lambda calendar, count: _back(calendar, 3 * count),
     "back_years": lambda calendar, count: _back(calendar, 12 * count),
+    "full_months": lambda calendar, count: _months_to(calendar.unit("month", -1).end, count),
+    "full_weeks": lambda calendar, count: Period.ending(calendar.unit("week", -1).end, 7 * count),
     "ahead_days": lambda calendar, count: _days(calendar.today + _DAY, count),
     "ahead_weeks": lambda calendar, count: _days(calendar.today + _DAY, 7 * count),
     "ahead_months": lambda calendar, count: Period(start=calendar.today + _DAY, end=add_months(calendar.today, count)),
@@ -185,10 +189,21 @@ NARROWERS: dict[str, tuple[str, Callable[[Calendar, Period, Any, Parts], Period 
     "days_after": ("week", lambda _, period, count, __: _days(period.end + _DAY, count)),
     "weeks_after": ("week", lambda _, period, count, __: _days(period.end + _DAY, 7 * count)),
     "week_of": ("week", lambda on, day, _, __: on.unit("week", 0, day.start)),
+    "month_of": ("week", lambda on, day, _, __: on.unit("month", 0, day.start)),
     "days_to": ("week", lambda _, day, count, __: Period.ending(day.end, count)),
     "months_to": ("week", lambda _, day, count, __: _months_to(day.end, count)),
     "week_from": ("week", lambda _, day, __, ___: _days(day.start, 7)),
 }
 # These lie beside or around the day or holiday that they are counted from.
-AROUND = ("days_before", "weeks_before", "days_after", "weeks_after", "week_of", "week_from", "days_to", "months_to")
+AROUND = (
+    "days_before",
+    "weeks_before",
+    "days_after",
+    "weeks_after",
+    "week_of",
+    "month_of",
+    "week_from",
+    "days_to",
+    "months_to",
+)
 _MAY_OVERHANG = ("quarter", "season", "holiday", "week", "weekend", *AROUND)

@@ -26,7 +26,7 @@ class When:
     @property
     def step(self) -> str:
         """The unit in which it was counted, as in "the last three months"."""
-        counted = (name for name in self.parts if name.startswith(("back_", "first_")))
+        counted = (name for name in self.parts if name.startswith(("back_", "first_", "full_")))
         return next((name.partition("_")[2].removesuffix("s") for name in counted), "")
 
     @property

@@ -83,6 +83,10 @@ def completed(parts: Parts) -> Parts | None:
         return None
     if "holiday" in parts or "day" in parts:
         _place_around(parts)
+    if "holiday" in parts and parts.get("whole") == "month":
+        parts["month_of"] = parts.pop("whole")  # 过年那个月
+    if parts.keys() == {"halved"}:
+        return {"half": parts["halved"]}
     chain = chain_of(parts)
     # 前三季度 is what accounts call January to September.
     if len(chain) == 1 and chain[0].startswith("first_") and parts != {"first_quarters": 3}:
