@@ -40,6 +40,7 @@ _STANDS_FOR = {
     "orders": ("refund_count", "void_count", "order_value"),
     "revenue": ("order_value", "expenses"),
     "cost": ("expenses", "discount"),
+    "expenses": ("platform_fees", "labour_cost", "purchases"),
     "void_count": ("void_amount",),
     "target": ("pursued_target",),
 }

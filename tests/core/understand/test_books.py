@@ -66,6 +66,9 @@ FIGURES = {
     "昨天坐了多少桌": 1,
     "昨天桌均消费多少": 2120,
     "昨天营业额减掉进货和工资还剩多少": 2220 - 1472 - 200,
+    "昨天美团各项费用分别多少": 12,
+    "What did staff cost us yesterday?": 200,
+    "最近10天员工平均工资多少": 1150,
     "昨天Beer卖了多少瓶": 12,
 }
 ROWS = {
@@ -73,6 +76,7 @@ ROWS = {
     "When did we last order Beer?": ("last_delivery", [YESTERDAY.isoformat()]),
     "昨天都扔了些什么": ("product", ["Beef", "Bones"]),
     "What was the main reason for waste in the last 30 days?": ("reason", ["过期"]),
+    "What did Butcher deliver yesterday?": ("product", ["Beef", "Bones"]),
     "最近7天谁没上班": ("staff", ["李娟"]),
     "把昨天的差评列出来": ("review", ["上菜太慢"]),
 }

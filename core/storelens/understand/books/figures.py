@@ -23,6 +23,7 @@ _ASPECTS = {
     "rate": "rate",
     "last": "first:last",
 }
+_SELLING = ("售价", "定价", "标价", "平均售价", "selling", "list price", "销")
 _SUBJECTS = "deed|light|metric|loose|verb|topic|order_value|column"
 _SELECTING = "most|top|bottom|sort|over|bound|fraction|place|change|more|negation"
 _ASKING = f"ask|count|which|what|than|compare|share|trend|{_SELECTING}"
@@ -60,6 +61,8 @@ def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: Earlier, catalo
     if not holds(tokens, "change|than|compare|more|share|over|bound"):  # 抽了几个点
         for token in (each for each in tokens if each.kind == "fast" and each.text.endswith("点")):
             token.kind, token.value = "aspect", "rate"
+    if sum(dimension_of(token) == "supplier" for token in tokens) > 1:  # Of two suppliers, 哪家 is no store.
+        _mute(*(each for each in tokens if (each.kind, each.text) == ("dimension", "哪家")))
     clauses = _clauses(tokens)
     subjects = [_subjects(clause, books) for clause in clauses]
     unspoken = _unspoken(tokens, books, earlier.deed)
@@ -77,6 +80,8 @@ def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: Earlier, catalo
 
 
 def _aspect(token: Token) -> str:
+    if token.text.lower().startswith(_SELLING):
+        return ""
     general = (aspect for aspect, pattern in _ASPECTS.items() if matches(token, pattern))
     return str(token.value) if token.kind == "aspect" else next(general, "")
 
@@ -118,7 +123,7 @@ def _subjects(clause: Tokens, books: Sequence[Book]) -> list[_Subject]:
         found.append(_Subject(word, book, deeds[book] if book else ""))
     verbs = [each for each in reversed(found) if each.book and each.word.kind != "metric"]
     for one in sorted(verbs, key=lambda each: each.deed not in _PLACES):
-        for other in (each for each in found if each is not one and each.book is one.book):
+        for other in (each for each in found if each is not one and _may_yield(one, each)):
             first, last = sorted(clause.index(each.word) for each in (one, other))
             yields = one.deed == other.deed or (one.word.kind == "light" and other.word.kind != "light")
             yields = yields or {one.deed, other.deed} == {"buy", "pay"} or one.deed in _PLACES
@@ -128,6 +133,11 @@ def _subjects(clause: Tokens, books: Sequence[Book]) -> list[_Subject]:
                 _mute(one.word)
                 break
     return found
+
+
+def _may_yield(one: _Subject, other: _Subject) -> bool:
+    """The stock that was written off is waste."""
+    return other.book is one.book or bool(one.deed == "stock" and other.book and other.book.goods)
 
 
 def _unspoken(tokens: Tokens, books: Sequence[Book], earlier: str) -> list[_Subject]:

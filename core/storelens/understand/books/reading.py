@@ -29,8 +29,9 @@ def in_books(
     """A named analysis keeps its own words, unless the question is too particular for it."""
     kept = [book for book in BOOKS if book.is_kept(catalog)]
     books, before = opened(kept, text, tokens), Earlier()
-    if not any(is_one_of(token, "if|number|aside|name:expense_type") for token in tokens):
-        books += [each for each in BOOKS if each not in kept and each.anyway and re.search(each.anyway, text.chars)]
+    lacking = [each for each in BOOKS if each not in kept and each.anyway and re.search(each.anyway, text.chars)]
+    if lacking and not any(is_one_of(token, "if|number|aside|name:expense_type") for token in tokens):
+        books += lacking
     if earlier and _may_continue(tokens, earlier):
         metric = first_metric(earlier.metrics)
         own = [each for each in kept if each.deed_of(metric) and (metric != "stock" or "ingredient" in earlier.fixed)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from storelens.facts.schema import Kind
@@ -44,8 +44,12 @@ class Book:
             catalog.has(kind, self.column) if self.column else catalog.snapshot.batches[kind] for kind in self.needs
         )
 
+    @cached_property
+    def _deeds(self) -> dict[str, str]:
+        return {metric: deed for deed in reversed(self.deeds) for metric in DEEDS[deed].values()}
+
     def deed_of(self, metric: str) -> str:
-        return next((deed for deed in self.deeds if metric in DEEDS[deed].values()), "")
+        return self._deeds.get(metric, "")
 
     def is_shown_by(self, token: Token) -> bool:
         if token.kind == "metric":
@@ -66,6 +70,7 @@ def is_one_of(token: Token, signs: str) -> bool:
 
 def opened(books: Collection[Book], text: Text, tokens: Tokens) -> list[Book]:
     """Those that the words themselves point to. Part of a name points to none."""
+    tokens = [token for token in tokens if token.kind in ("name", "dimension", "metric")]
     named = {at for token in tokens if token.kind == "name" for at in range(token.start, token.end)}
 
     def is_opened(book: Book) -> bool:
@@ -108,6 +113,8 @@ def _given(kind: str, value: Any, found: re.Match[str], question: str) -> tuple[
             return kind, unit_named(groups["unit"])
         case "weight":
             return kind, (float(found["number"]), unit_named(groups["unit"]))
+        case "stars":
+            return kind, int(found["number"])
         case "named":
             return "name", (Name(value, (groups["name"],)),)
         case "saying":

@@ -1,5 +1,6 @@
 """The table that a question is about decides what its general words mean, and which figures its names narrow."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -32,6 +33,9 @@ _USUAL = {
 }  # fmt: skip
 # What "per order" divides by, in each kind of table.
 _ORDERS = {"purchases": "deliveries", "waste": "waste_entries", "bills": "billed_orders", "shifts": "orders"}
+# The expenses know none of these, so what was spent on one is in another table.
+_SPENT_ON = {"channel": "platform_fees", "staff": "labour_cost", "product": "purchases", "category": "purchases"}
+_RISING = re.compile(r"[涨跌降]|\b(?:gone|went|go|goes|going) (?:up|down)\b", re.IGNORECASE)
 _FEES = ("platform_fees", "commission", "delivery_fees", "advertising")
 _BESIDE: dict[Figure, Figure] = {"purchase_quantity": "purchases", "waste_quantity": "waste"}
 _STARS: dict[Figure, tuple[Condition, ...]] = {
@@ -49,6 +53,11 @@ def of_goods(ask: Ask, scene: Scene) -> Ask:
     named = {*ask.groups, *ask.compared, *dimensions_in((ask.filters, ask.sides))}
     if ask.topic:
         return ask
+    spent = [_SPENT_ON[each] for each in sorted(named) if each in _SPENT_ON]
+    if spent and "expense_type" not in named and scene.context.catalog.available(spent[0]):
+        ask = _rewritten(ask, lambda node: spent[0] if node == "expenses" else node)
+    if "ingredient" in named and not ask.figures and scene.has("move:-any") and _RISING.search(scene.question):
+        ask = ask.showing("purchase_price")
     if money := next((figure for dimension, figure in _USUAL.items() if dimension in named), ""):
         ask = _without_sales(ask, scene, money)
     if scene.has("cue:seated") and "table" not in named:

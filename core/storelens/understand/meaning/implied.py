@@ -26,6 +26,8 @@ from storelens.understand.syntax.rules import Scene
 _MOST_GROUPS = 3
 _ITEMISED: dict[Figure, str] = {
     "expenses": "expense_type",
+    **dict.fromkeys(("labour_cost", "labour_hours"), "staff"),
+    **dict.fromkeys(("purchases", "purchase_returns", "waste", "stock_value"), "product"),
     **dict.fromkeys(("revenue", SOLD, "units", "refunds", "stock"), "product"),
 }
 

@@ -2,6 +2,7 @@
 
 from storelens.dates.period import Period
 from storelens.metrics.query import Among, Arithmetic, Figure, Filter, NumberFilter, Operator, Threshold
+from storelens.understand.books.words import BOOKS
 from storelens.understand.syntax.phrases import Made, Phrase, fig, where
 from storelens.understand.syntax.rules import Result, Rules, Scene
 from storelens.understand.times.dates import When
@@ -88,7 +89,7 @@ def beyond_another(scene: Scene, first: Phrase, *rest: Phrase | None) -> Result:
     pair = [first.value, *(each.value for each in rest if each and each.kind == "metric")]
     if not all(each in known and known[each].unit == known[pair[0]].unit for each in pair) or pair[0] == pair[1]:
         return None
-    if not any(known[each].in_unit or "purchases" in known[each].kinds for each in pair):
+    if not any(book.deed_of(each) for book in BOOKS for each in pair):
         return None
     left, right = pair if way else sorted(pair)
     picks = way and scene.has("which") and not scene.has("most")
@@ -104,7 +105,9 @@ def without_any(scene: Scene, *phrases: Phrase | None) -> Result:
     known = _KNOWN_BY.get(lacked.value)
     nouns = [each.value for each in scene.find("dimension") if "time" not in each.tags] or ["staff"]
     dates = [each for each in scene.find("period") if each is not (first if had else None)]
-    if not known or len(nouns) > 1 or len(dates) > 1 or (had and not first) or scene.has("most|over|number|than"):
+    if not known or len(nouns) > 1 or len(dates) > 1 or (had and not first):
+        return None
+    if any(word.kind in ("most", "over", "bound", "number", "than") for word in scene.words):
         return None
     context = scene.context
     ever = context.all_time(context.catalog.metrics[lacked.value].kinds[0])

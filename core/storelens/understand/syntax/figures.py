@@ -32,6 +32,7 @@ _TOGETHER: dict[str, tuple[Figure, ...]] = {
     "refunded_units": (Arithmetic(operator="-", left=0.0, right=Scoped(figure="units", filters=(REFUNDED,))),),
     "portion_cost": (Arithmetic(operator="/", left="cost", right="units"),),
     "portion_margin": (Arithmetic(operator="/", left="gross_profit", right="units"),),
+    "fee_parts": ("platform_fees", "commission", "delivery_fees", "advertising"),
     "first_day": (Aggregate(statistic="min", column="day"),),
     "last_day": (Aggregate(statistic="max", column="day"),),
 }
