@@ -14,6 +14,7 @@ from storelens.answers.events import Event, NoData, Note
 from storelens.answers.parts import Column, Finding, Section, Table
 from storelens.answers.tables import table_of, working_of
 from storelens.metrics.dimensions import TIME_DIMENSIONS
+from storelens.metrics.quantities import ITEMS
 from storelens.metrics.query import Ranking
 from storelens.metrics.result import Result, Row
 from storelens.metrics.trees import substituted
@@ -25,11 +26,14 @@ _CHARTED = 15
 
 
 def run(asked: Study) -> Iterator[Event]:
-    wanted = (each for each in asked.query.plain_filters if each.match == "equals" and not each.exclude)
-    if named := [str(name) for each in wanted if each.dimension == "ingredient" for name in each.values]:
-        goods = asked.catalog.goods
-        bases = [name for name in named if name in goods.recipes and not goods.is_bought(name)]
-        yield from _base(asked, bases[0]) if bases else _using(asked, named)
+    wanted = [each for each in asked.query.plain_filters if each.match == "equals" and not each.exclude]
+    named, dishes = ([str(name) for each in wanted if each.dimension == own for name in each.values] for own in ITEMS)
+    goods = asked.catalog.goods
+    made = [name for name in named if name in goods.recipes and not goods.is_bought(name)]
+    if "recipe" in asked.reading.options and len(dishes) == 1 and dishes[0] in goods.recipes:
+        made = dishes
+    if made or named:
+        yield from _recipe(asked, made[0], named) if made else _using(asked, named)
         return
     if "product" in asked.query.fixed:
         asked = asked.about(asked.query.replace(group_by=tuple(n for n in asked.query.group_by if n != "ingredient")))
@@ -85,13 +89,12 @@ def coverage_note(study: Study, rows: list[Row], costed: list[Row]) -> Note:
     return Note(text=text, remedy=locale.tr("kitchen.see_recipes"), page="back_office/recipes")
 
 
-def _base(study: Study, name: str) -> Iterator[Event]:
-    """A prepared base's own recipe, as it was written, and what it goes into."""
+def _recipe(study: Study, name: str, items: list[str]) -> Iterator[Event]:
+    """A dish's or a base's recipe as it was written, or the lines of the named items, and what it goes into."""
     recipes, locale = study.catalog.goods.recipes, study.locale
     recipe = recipes[name]
-    rows: list[Row] = [
-        {"ingredient": line.ingredient, "quantity": line.quantity, "unit": line.unit} for line in recipe.lines
-    ]
+    lines = [line for line in recipe.lines if line.ingredient in items] or recipe.lines
+    rows: list[Row] = [{"ingredient": line.ingredient, "quantity": line.quantity, "unit": line.unit} for line in lines]
     columns = (
         Column(key="ingredient", label=locale.tr("metrics.ingredient")),
         Column(key="quantity", label=locale.tr("metrics.quantity"), unit="count"),
@@ -103,6 +106,8 @@ def _base(study: Study, name: str) -> Iterator[Event]:
     yield headline(study, locale.tr("kitchen.base_takes", made=made, parts=locale.join(parts)), study.query.period)
     if dishes := [dish for dish, each in recipes.items() if any(line.ingredient == name for line in each.lines)]:
         yield Finding(text=locale.tr("kitchen.base_used_in", names=names_text(dishes, locale)))
+    if name in study.catalog.goods.uses:
+        yield from _ingredients(study, name)
 
 
 def _using(study: Study, items: list[str]) -> Iterator[Event]:

@@ -69,6 +69,8 @@ def with_metrics(tokens: Tokens, books: Sequence[Book], earlier: Earlier, catalo
     for at, clause in enumerate(clauses):
         around = [each[-1] for each in reversed(subjects[:at]) if each] + [s for each in subjects[at:] for s in each]
         owners = subjects[at] or around[:1] or unspoken
+        if holds(clause, "measure:orders") and not any(subjects[: at + 1]) and around:
+            continue  # 多少单，到账多少 begins with the till's orders.
         for owner, aspects in _shared_out(clause, owners).items():
             if owner.book:
                 _spell(owner, aspects, clause, tokens)
@@ -215,6 +217,7 @@ def _spell_alone(subject: _Subject, clause: Tokens, tokens: Tokens, earlier: Ear
         listed = holds(tokens, "each") and holds(tokens, "dimension:product|dimension:ingredient")
         listed = listed and subject.deed not in ("buy", "waste") and not holds(tokens, _SELECTING)
         by_item = _items(tokens) or listed or (earlier.of_item and not holds(tokens, "dimension|all"))
+        by_item = by_item and not holds(tokens, "share")  # Only money makes a whole of several items.
         word.kind, word.value = "metric", (by_item and metrics.get("of_item")) or next(iter(metrics.values()))
         _in_order(word, tokens)
 

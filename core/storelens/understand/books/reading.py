@@ -48,7 +48,9 @@ def in_books(
 def _outranks(book: Book, tokens: Tokens, catalog: Catalog) -> bool:
     """The rota plans the coming days, where the shifts tell of the past."""
     span, periods = catalog.span(), [each.value.period for each in tokens if each.kind == "period"]
-    past = "past" in book.outranks and span and any(each and each.end <= span.end for each in periods)
+    done = any("了" in each.text for each in tokens)
+    days = (each.start if done else each.end for each in periods if each)
+    past = "past" in book.outranks and span and any(day <= span.end for day in days)
     return bool(past) or any(is_one_of(token, book.outranks) for token in tokens)
 
 

@@ -51,7 +51,7 @@ def followed(ask: Ask, scene: Scene) -> Ask:
     ask = _with_filters(_with_period(ask, scene, query), scene, query)
     if not reshaped:
         ask = _with_kind(_with_baseline(ask, query), scene, before, query)
-        if ask.intent not in ANALYSES and (before.topic or not ask.topic):
+        if ask.intent not in ANALYSES and (before.topic or not ask.topic or query.metrics == ("stock",)):
             ask = _with_shape(ask, scene, query)
     if before.intent == "forecast" != ask.intent and not ask.when and query.period.start > scene.context.calendar.today:
         ask = replace(ask, period=None)  # Only a forecast has figures for the coming days.

@@ -62,6 +62,12 @@ def of_goods(ask: Ask, scene: Scene) -> Ask:
         ask = _without_sales(ask, scene, money)
     if scene.has("cue:seated") and "table" not in named:
         ask = ask.narrowed(with_any("table"))
+    elif ask.continues and scene.has("fig") and scene.has("where:channel"):
+        ask = replace(ask, filters=tuple(each for each in ask.filters if each != with_any("table")))
+    if "purchase_price" in ask.figures and ask.groups and named.isdisjoint(ITEMS):  # Only an item has a price.
+        ask = replace(ask.grouped("product"), focus=(*ask.focus, "product") if ask.focus else ())
+    if scene.has("cue:absent") and not ask.groups:
+        ask = ask.grouped(*(name for each in ask.filters if each.kind == "among" for name in each.dimensions))
     if ask.kept("delivery_note") and not ask.period:
         ask = replace(ask, period=scene.context.all_time("purchases"))
     if len(ask.figures) == 1 and ask.figures[0] in _BESIDE and ask.kept(*ITEMS):
@@ -79,7 +85,7 @@ def of_goods(ask: Ask, scene: Scene) -> Ask:
 def _without_sales(ask: Ask, scene: Scene, money: str) -> Ask:
     quantity = {"purchases": "purchase_quantity", "waste": "waste_quantity", "recipe_cost": "theoretical_usage"}
     # Only one item's quantities compare.
-    usual = quantity.get(money, money) if ask.kept("ingredient") else money
+    usual = quantity.get(money, money) if ask.kept("ingredient") and not found(ask.figures, Share) else money
     meant: dict[str, Figure] = {"cost": money}
     if money in quantity:
         meant |= {"expenses": "purchases", "unit_price": "purchase_price", "avg_price": "purchase_price"}

@@ -15,6 +15,8 @@ _KNOWN_BY = {
     "labour_hours": "last_shift",
     **dict.fromkeys(("bad_reviews", "good_reviews"), "reviews"),
 }
+_OUTGOINGS = ("purchases", "labour_cost", "platform_fees")
+_FEE_PARTS = ("commission", "delivery_fees", "advertising")
 _COUNTED = {"purchase_quantity": "deliveries", "purchases": "deliveries", "waste_quantity": "waste_entries"}
 
 
@@ -97,10 +99,17 @@ def beyond_another(scene: Scene, first: Phrase, *rest: Phrase | None) -> Result:
     return [fig(Arithmetic(operator="-", left=left, right=right), left, right), *test]
 
 
-@RULES.on("period? metric? and|comma? period? negation metric &dimension|which:who")
+@RULES.on("en metric period exclude|negation period &dimension|which:who")
+def no_longer(scene: Scene, figure: Phrase, first: Phrase, _: Phrase, second: Phrase) -> Result:
+    """Bought in September but not October"""
+    made = without_any(scene, first, figure, None, figure)
+    return [*made, second] if isinstance(made, list) else None
+
+
+@RULES.on("period? metric? and|comma? period? negation name? metric &dimension|which:who")
 def without_any(scene: Scene, *phrases: Phrase | None) -> Result:
     """9月进过、10月没再进的 are looked for among those of September, and else among all that are known."""
-    first, had, *_, lacked = phrases
+    first, had, *_, name, lacked = phrases
     assert lacked
     known = _KNOWN_BY.get(lacked.value)
     nouns = [each.value for each in scene.find("dimension") if "time" not in each.tags] or ["staff"]
@@ -121,7 +130,8 @@ def without_any(scene: Scene, *phrases: Phrase | None) -> Result:
         exclude=True,
     )
     among = first.value if first and had else When(ever.until(period.end))
-    return [Made("when", among), where(absent), fig(had.value if had else known), Made("cue", "absent")]
+    shown = fig(had.value if had else known)
+    return [Made("when", among), *filter(None, [name]), where(absent), shown, Made("cue", "absent")]
 
 
 @RULES.on("period &cue:absent")
@@ -144,3 +154,15 @@ def less_several(scene: Scene, *phrases: Phrase | None) -> Result:
     for each in others:
         left = Arithmetic(operator="-", left=left, right=each)
     return fig(left, first, *others)
+
+
+@RULES.on("metric and metric and? metric? and? metric? ~total >ask")
+def together(_: Scene, *phrases: Phrase | None) -> Result:
+    """采购、工资、平台费用一共多少. The fees hold their own parts already."""
+    first, *others = named = [each.value for each in phrases if each and each.kind == "metric"]
+    if not {*named} <= {*_OUTGOINGS, *_FEE_PARTS} or ("platform_fees" in named and {*named} & {*_FEE_PARTS}):
+        return None
+    whole: Figure = first
+    for each in others:
+        whole = Arithmetic(operator="+", left=whole, right=each)
+    return fig(whole, *named)
