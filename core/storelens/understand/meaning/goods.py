@@ -60,6 +60,21 @@ def of_goods(ask: Ask, scene: Scene) -> Ask:
         ask = ask.showing("purchase_price")
     if money := next((figure for dimension, figure in _USUAL.items() if dimension in named), ""):
         ask = _without_sales(ask, scene, money)
+    ask = _with_rows(ask, scene, named)
+    if len(ask.figures) == 1 and ask.figures[0] in _BESIDE and ask.kept(*ITEMS):
+        ask = ask.showing(_BESIDE[ask.figures[0]])
+    if "purchase_price" in ask.figures:  # 涨得最多 of a kg and of a bottle is a matter of per cent.
+        picks = tuple(replace(each, aspect="rate") if each.aspect == "change" else each for each in ask.picks)
+        ask = replace(ask, picks=picks)
+    listed = scene.has("filler:list|apart:items|filler:=list|filler:=show") and not (ask.groups or ask.picks)
+    if listed and len(ask.figures) == 1 and ask.figures[0] in _STARS and not scene.has("cue:asks"):
+        ask = ask.narrowed(*_STARS[ask.figures[0]], *(union(ask.sides) if ask.sides else ()))
+        return replace(ask, figures=("rating", *ask.figures), compared=(), sides=()).grouped("day", "store", "review")
+    return ask
+
+
+def _with_rows(ask: Ask, scene: Scene, named: set[str]) -> Ask:
+    """The rows that a table of guests, a price or a delivery note implies."""
     if scene.has("cue:seated") and "table" not in named:
         ask = ask.narrowed(with_any("table"))
     elif ask.continues and scene.has("fig") and scene.has("where:channel"):
@@ -70,15 +85,6 @@ def of_goods(ask: Ask, scene: Scene) -> Ask:
         ask = ask.grouped(*(name for each in ask.filters if each.kind == "among" for name in each.dimensions))
     if ask.kept("delivery_note") and not ask.period:
         ask = replace(ask, period=scene.context.all_time("purchases"))
-    if len(ask.figures) == 1 and ask.figures[0] in _BESIDE and ask.kept(*ITEMS):
-        ask = ask.showing(_BESIDE[ask.figures[0]])
-    if "purchase_price" in ask.figures:  # 涨得最多 of a kg and of a bottle is a matter of per cent.
-        picks = tuple(replace(each, aspect="rate") if each.aspect == "change" else each for each in ask.picks)
-        ask = replace(ask, picks=picks)
-    listed = scene.has("filler:list|apart:items|filler:=list|filler:=show") and not (ask.groups or ask.picks)
-    if listed and len(ask.figures) == 1 and ask.figures[0] in _STARS and not scene.has("cue:asks"):
-        ask = ask.narrowed(*_STARS[ask.figures[0]], *(union(ask.sides) if ask.sides else ()))
-        return replace(ask, figures=("rating", *ask.figures), compared=(), sides=()).grouped("day", "store", "review")
     return ask
 
 
