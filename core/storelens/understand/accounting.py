@@ -237,7 +237,9 @@ def _shared(account: Account, _: Token) -> object:
 def _part_of_a_change(account: Account, change: Token) -> object:
     """How much of the growth came from one store is not that store's growth."""
     before = account.tokens[: account.tokens.index(change)][-3:]
-    return not (holds(before, "filler:of") and holds(before, "ask|share") and not holds(before, "metric|loose"))
+    return account.has("arithmetic") or not (
+        holds(before, "filler:of") and holds(before, "ask|share") and not holds(before, "metric|loose")
+    )
 
 
 @_of("statistic|per")
@@ -277,6 +279,8 @@ def _split(account: Account, mark: Token) -> object:
         return True
     if mark.kind == "which" and all(dimension in each.fixed for each in account.queries):
         return False
+    if dimension == "store" and any("order" in each.group_by for each in account.queries):
+        return True
     told_apart = not account.split_by.isdisjoint((*family(dimension), PART, "ingredient", "expense_type"))
     return told_apart or (mark.kind == "each" and (account.says("total") or account.is_ratio()))
 
@@ -303,6 +307,19 @@ def _counted(account: Account, word: Token) -> object:
     ):
         return True
     return not account.shown <= {"money"} and "order" not in account.queries[0].group_by
+
+
+@_of("ask")
+def _so_many_of_them(account: Account, word: Token) -> object:
+    """…的会员有多少 is a count."""
+    last = not account.beside(word, 1) or holds(account.beside(word, 1), "comma|stop")
+    counts = last and holds(account.beside(word, -1), "dimension:member|dimension:product|dimension:store")
+    return (
+        not counts
+        or account.says("metric|loose|verb:sell|verb:earn|verb:spend|measure")
+        or account.shown != {"money"}
+        or account.context.query
+    )
 
 
 @_of("exclude|negation")

@@ -24,7 +24,7 @@ _LOOSE_ENDS = {
     "pick:-whole|test|deed &!noun:each|where:category|where:listed": LONG,
     "intent:advice &noun:picked|where:listed": 6,
     "fig:-share &noun:picked:-filter &!total|cue:both_ends": LONG + 2,
-    "fig:share &noun:-each &where:-expense_type": LONG,
+    "fig:share &noun:-each:-sized &where:-expense_type": LONG,
     "fig:share &noun:each &where:-expense_type:-listed": LONG + 2,
     "noun:plain:bare:-sized &fig &!cue:all|noun:picked": LONG,
     f"fig:-break_even:-daily_break_even &modal &!{_FORESEEN}": LONG + 1,

@@ -21,7 +21,7 @@ from storelens.understand.discourse.no_figures import without_figures
 from storelens.understand.discourse.repeats import without_names_of_days, without_repeats
 from storelens.understand.discourse.restated import with_dates_settled
 from storelens.understand.discourse.scope import with_scope_first
-from storelens.understand.lexing.tokens import UNREADABLE, Tokens, holds, matches
+from storelens.understand.lexing.tokens import UNKNOWN, UNREADABLE, Tokens, holds, matches
 from storelens.understand.loose_ends import LONG, has_a_loose_end, is_a_story, length_of
 from storelens.understand.meaning.readings import readings
 from storelens.understand.steps.joining import in_steps
@@ -78,14 +78,26 @@ def _arrangements(question: str, tokens: Tokens) -> Iterator[tuple[Tokens, Token
 
 
 def _read_words(question: str, tokens: Tokens, context: Context) -> _Read:
+    """In steps where the question has several. Else whole, and in steps after all if that leaves a doubt."""
     words = without_repeats(without_names_of_days(corrected(tokens)))
+    if stepped := _read_in_steps(question, words, context, eager=False):
+        return stepped
+    try:
+        read = _read_either_way(question, words, context)
+        refuse_lost_words(words, read.readings, context)
+    except DoubtError as doubt:
+        if doubt.rivals or doubt.rewrites or not (stepped := _read_in_steps(question, words, context, eager=True)):
+            raise
+        return stepped
+    return (read.unsure and _read_in_steps(question, words, context, eager=True)) or read
+
+
+def _read_in_steps(question: str, tokens: Tokens, context: Context, *, eager: bool) -> _Read | None:
+    short = partial(_read_short, question, replace(context, previous=None, rows=()))
     with suppress(DoubtError):
-        short = partial(_read_short, question, replace(context, previous=None, rows=()))
-        if found := in_steps(words, context, short):
+        if not holds(tokens, UNKNOWN) and (found := in_steps(tokens, context, short, eager=eager)):
             return _Read(found, in_steps=True)
-    read = _read_either_way(question, words, context)
-    refuse_lost_words(words, read.readings, context)
-    return read
+    return None
 
 
 def _read_short(question: str, context: Context, tokens: Tokens) -> list[Reading]:
@@ -123,7 +135,7 @@ def _read_either_way(question: str, tokens: Tokens, context: Context) -> _Read:
 
 def _where_the_winner_was(tokens: Tokens, before: Reading) -> _Read | None:
     """In 哪天退款最多，是哪家店的, the stores are those of that day."""
-    words, query = [each for each in tokens if not matches(each, "filler|many|stop|comma")], before.query
+    words, query = [each for each in tokens if not matches(each, "filler|many|stop|comma|apart")], before.query
     if [each.kind for each in words] != ["which", "dimension"] or not (query and query.ranking) or before.topic:
         return None
     ranking, dimension = query.ranking, str(words[1].value)

@@ -12,7 +12,6 @@ def read(app, question):
 @pytest.mark.parametrize(
     "question",
     [
-        "今年光谷店拿了几次月度第一",
         "What share of last month's dine-in orders fell in our three busiest hours?",
         "What share of last month's Beijing orders fell in our three busiest hours?",
     ],

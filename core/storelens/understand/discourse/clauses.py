@@ -56,7 +56,10 @@ def _sharing(parts: list[Tokens]) -> list[Tokens]:
     shared = []
     for part in parts:
         lent = [token for token in end if token.kind == "period" and not holds(part, "period|recent")]
-        if not holds(part, "all|other|it|dimension:store|dimension:city|dimension:region|dimension:product"):
+        bare = not holds(part, "verb|metric|period|name|topic")  # It goes on with the question before.
+        if not bare and not holds(
+            part, "all|other|it|dimension:store|dimension:city|dimension:region|dimension:product"
+        ):
             own = set(map(sort_of, part))
             names = (token for token in lead if token.kind == "name" and sort_of(token) not in own)
             lent += [token for token in names if is_a_place(token) or holds(part, OF_GOODS)]
@@ -101,8 +104,8 @@ def _stands_apart(first: Tokens, second: Tokens) -> bool:
         return False  # 5月来过的会员里，…
     if second[0].text.lower() in listed("clauses", "continuing") and not holds(second, "ask|which|count|why|what"):
         return False
-    if holds(second, "which") and all(matches(each, "which|many|dimension|filler|stop") for each in second):
-        return holds(first, "which|most|top")  # Did anything sell at a loss? Which products?
+    if holds(second, "which") and all(matches(each, "which|many|dimension|filler|stop|apart") for each in second):
+        return holds(first, "most|top")  # Did anything sell at a loss? Which products?
     if holds(second, "why|advice|improve|anomaly"):
         return holds(first, "which") and holds(first, "most") and first[-1].kind != "and"
     if _only_adds(first, second):

@@ -31,7 +31,7 @@ def without_names_of_days(tokens: Tokens) -> Tokens:
     ]
     return (
         tokens
-        if holds(tokens, "verb:discount|metric:discount|more")
+        if holds(tokens, "verb:discount|metric:discount") or not holds(tokens, "metric|loose")
         else [each for each in tokens if each not in names]
     )
 

@@ -140,7 +140,8 @@ def _where(ask: Ask, phrase: Phrase, scene: Scene) -> Ask:
     options = tuple(dict.fromkeys(rows.options))
     apart = scene.has("apart|cue:apart|cue:comparing|cue:which|move|pick|noun:which")
     dated = any(option.period for option in options)
-    if rows.dimension == "weekday" and scene.has("fig:share") and not apart:  # Saturdays and Sundays make one part.
+    # Saturdays and Sundays make one part, and so do "these five".
+    if (rows.dimension == "weekday" or scene.has("cue:pointed")) and scene.has("fig:share") and not apart:
         return ask.narrowed(*union(options))
     if len(options) == 1 or not (dated or apart or not (rows.joined or scene.has("total"))):
         return ask.narrowed(*union(options))

@@ -141,7 +141,9 @@ def over_whole_weeks(ask: Ask, scene: Scene) -> Ask:
                     return Arithmetic(operator="/", left=metric, right=round(period.length / 7, 6))
         return node
 
-    return replace(ask, figures=rewritten(ask.figures, weekly))
+    figures = rewritten(ask.figures, weekly)
+    note = scene.context.locale.tr("understand.by_week", weeks=f"{period.length / 7:.3g}")
+    return ask if figures == ask.figures else replace(ask, figures=figures, notes=(*ask.notes, note))
 
 
 def _daily_sum(figure: Figure, scene: Scene) -> str | None:
@@ -237,6 +239,8 @@ def between_members(ask: Ask, scene: Scene) -> Ask:
 
 def as_ratio(ask: Ask, scene: Scene) -> Ask:
     """外卖是堂食的几倍 and A比B高百分之多少 ask for one figure, which is worked out of the two."""
+    if scene.has("cue:both_ends"):
+        return ask
     ratio, main = scene.has("cue:ratio"), "revenue" if ask.figures[0] == SOLD else ask.figures[0]
     of_another = len(ask.figures) == 2 and not (ask.compared or ask.baselines or ask.picks or ask.tests)
     ratio = ratio or (of_another and scene.has("fast") and not any(_is_a_rate(each, scene) for each in ask.figures))
@@ -293,8 +297,13 @@ def with_gap(ask: Ask, scene: Scene) -> Ask:
     if not (scene.has("cue:gap") or (scene.has("cue:comparing") and scene.has("cue:how_much"))):
         return ask
     main = "revenue" if ask.figures[0] == SOLD else ask.figures[0]
-    if ask.topic or ask.intent or ask.baselines or scene.has("cue:ratio|cue:both_ends|apart|cue:apart"):
+    if ask.topic or ask.intent or ask.baselines or scene.has("cue:ratio|cue:both_ends"):
         return ask
+    if scene.has("apart|cue:apart") and not scene.has("cue:gap"):
+        return ask
+    if scene.has("cue:to_leader") and ask.focus:
+        best = Total(figure=Summary(statistic="max", figure=main, over=ask.focus), over=ask.focus)
+        return ask.showing(Arithmetic(operator="-", left=best, right=main))
     if main in ("target_attainment", "target"):
         return ask.showing("revenue", "target", Arithmetic(operator="-", left="target", right="revenue"))
     if len(sides := _each_side(ask, main)) == 2 and len(ask.compared) == 1:

@@ -175,7 +175,9 @@ def _with_filters(ask: Ask, scene: Scene, query: Query) -> Ask:
         own = next(iter(ask.kept(*family(old.dimensions[0]))), None)
         if own and joining and isinstance(old, Filter):
             ask = _joined(ask, old, own, scene, compared=not adding)
-        elif lifted.isdisjoint(old.dimensions) and not _is_undone(old, ask):
+        elif lifted.isdisjoint(old.dimensions) and (
+            (scene.has("follow:it") and old.kind == "among" and ask.counted) or not _is_undone(old, ask)
+        ):
             ask = ask.narrowed(old)
     return ask
 
@@ -317,6 +319,8 @@ def _with_figures(ask: Ask, scene: Scene, before: Reading, query: Query, *, resh
         if tr(f"understand.profit_is_{kind}") in before.assumptions
     }
     earlier = filled(query.metrics, loose)
+    if query.sides and ask.figures:  # The sides may be of unlike length.
+        earlier = filled(earlier, {"daily_revenue": Summary(statistic="mean", figure="revenue", over=("day",))})
     if (ask.topic and ask.topic.words) or (ask.counted and ask.focus != query.group_by):
         return ask
     named = [

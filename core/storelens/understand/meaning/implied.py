@@ -63,6 +63,19 @@ def with_figure(ask: Ask, scene: Scene) -> Ask:
     return replace(ask, figures=tuple(dict.fromkeys(figures)), tests=tests, filters=filters, picks=picks)
 
 
+def besides_those(ask: Ask, scene: Scene) -> Ask:
+    """What is bought most with a dish is not that dish."""
+    held = [
+        each.filters
+        for each in ask.filters
+        if each.kind == "among" and each.dimensions == ("order",) and not each.exclude
+    ]
+    match held:
+        case [(Filter(dimension="product", exclude=False) as own,)] if ask.focus == ("product",) and ask.picks:
+            return replace(ask.narrowed(own.replace(exclude=True)), figures=ask.figures or ("orders",))
+    return ask
+
+
 def with_change(ask: Ask, scene: Scene) -> Ask:
     """A rise or a fall needs a baseline, or over a long period a trend, and is the premise of a "why"."""
     by_time = any(each in CALENDAR_DIMENSIONS for each in ask.groups)

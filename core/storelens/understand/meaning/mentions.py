@@ -35,7 +35,7 @@ def mentioned(ask: Ask, phrase: Phrase, scene: Scene, *, picking: bool) -> Ask:
     if ask.compared and ask.compared[0] in related:
         return ask
     if apart or (scene.has("cue:comparing") and not (ask.baselines or ask.compared)):
-        return ask if picking and dimension == "store" else ask.grouped(dimension)
+        return ask if picking and dimension == "store" and not (apart and noun.size) else ask.grouped(dimension)
     if (noun.size or scene.has("cue:all")) and scene.has("filler:all|filler:list") and not scene.has("total"):
         return ask.grouped(dimension)  # 五家店都报一下
     return _only_named(ask, noun, scene, picking=picking)

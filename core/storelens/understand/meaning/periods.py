@@ -47,7 +47,7 @@ def with_period(ask: Ask, scene: Scene) -> Ask:
         period = coming if coming and context.catalog.coverage("targets").any_in(coming, None) else period
     if "month" in ask.groups and not _MONTHLY.isdisjoint(ask.figures) and context.all_time().end <= period.end <= today:
         period = Period(start=period.start, end=Period.of_month(period.end).end)  # It keeps its whole target.
-    if ask.shift:
+    if ask.shift and period.start > context.all_time().start:
         period = baseline_of(ask.shift, period.until(today), ())
     return _in_whole_steps(_in_steps(replace(ask, period=period), period, context), scene)
 

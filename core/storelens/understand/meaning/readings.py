@@ -33,8 +33,8 @@ from storelens.understand.meaning.derived import (
 from storelens.understand.meaning.figures import ranking_of
 from storelens.understand.meaning.follow_ups import followed
 from storelens.understand.meaning.goods import in_own_tables, of_goods, unit_of
-from storelens.understand.meaning.implied import for_analysis, with_change, with_figure, with_rows
-from storelens.understand.meaning.peers import against_peers
+from storelens.understand.meaning.implied import besides_those, for_analysis, with_change, with_figure, with_rows
+from storelens.understand.meaning.peers import against_peers, part_of_the_change
 from storelens.understand.meaning.periods import baseline_of, with_period
 from storelens.understand.meaning.selections import selected
 from storelens.understand.meaning.stand_ins import resolved
@@ -55,6 +55,7 @@ def readings(scene: Scene) -> list[Reading]:
     ask = followed(said, scene)
     for step in (
         of_goods,
+        besides_those,
         with_figure,
         between_members,
         with_change,
@@ -69,6 +70,7 @@ def readings(scene: Scene) -> list[Reading]:
         with_gap,
         with_sum,
         against_peers,
+        part_of_the_change,
         resolved,
         in_own_tables,
         over_trading_days,
@@ -107,7 +109,11 @@ def _built(ask: Ask, scene: Scene) -> list[Reading]:
             raise DoubtError("too_involved")
         high, low = (Summary(statistic=each, figure=ask.figures[0], over=ask.groups) for each in _ENDS)
         queries.insert(
-            0, query.replace(metrics=(Arithmetic(operator="-", left=high, right=low), high, low), group_by=())
+            0,
+            query.replace(
+                metrics=(Arithmetic(operator="/" if scene.has("cue:ratio") else "-", left=high, right=low), high, low),
+                group_by=(),
+            ),
         )
     return [
         Reading(

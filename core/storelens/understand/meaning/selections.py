@@ -71,7 +71,9 @@ def selected(ask: Ask, scene: Scene) -> Ask:
         ask = _standing(ask, phrase, scene)
     shares = found(ask.figures, Share)
     promoted = (each for each in promotion_columns(scene.context.catalog) if each in ask.groups)
-    ask = ask.narrowed(*(with_any(each) for each in promoted if not (ask.kept(each) or shares)))
+    ask = ask.narrowed(
+        *(with_any(each) for each in promoted if not (ask.kept(each) or (shares and "discount" not in ask.figures)))
+    )
     return _in_order_of_mention(ask, scene, focus)
 
 
@@ -176,13 +178,16 @@ def _picked_from(ask: Ask, phrase: Phrase, scene: Scene, *, free: bool) -> Ask:
     if (noun.role == "count" or occurred) and not (noun.restricted or ask.topic or ask.intent):
         had = (each for each in ask.figures if each not in _ANY_SALE)  # 有多少天发生过退款
         tests = tuple(Threshold(metric=each, operator=">", value=0) for each in had)
-        if any(not isinstance(each, str) or is_ratio(each, scene) for each in ask.figures):
+        if any(not isinstance(each, str) or "profit" in each or is_ratio(each, scene) for each in ask.figures):
             raise DoubtError("not_followed", phrase)
     if scene.has("cue:earliest|cue:latest") and tests and not picks:  # 第一次超过9000是哪天
         way = "low" if scene.has("cue:earliest") else "high"
         picks = (Pick(way, (Aggregate(statistic="min", column="day"),), limit=1),)
     runs = [each.run for each in noun.tests if each.run]
     counted = noun.role == "count" or (noun.role == "bare" and not (picks or free) and scene.has("cue:counts"))
+    before = scene.context.query
+    if before and dimension == "member" and noun.role == "bare" and not (picks or scene.has("noun|cue:which")):
+        counted = counted or before.metrics[0] == "customers"  # After how many members, 两次以上的呢
     return replace(
         ask.grouped(dimension),
         focus=(*ask.focus, dimension),

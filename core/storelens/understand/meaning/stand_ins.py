@@ -17,7 +17,7 @@ from storelens.metrics.query import (
     Total,
 )
 from storelens.metrics.trees import dimensions_in, filled, found, nodes, rewritten
-from storelens.understand.context import DoubtError
+from storelens.understand.context import DoubtError, family
 from storelens.understand.meaning.ask import Ask
 from storelens.understand.meaning.delivery import after_fees
 from storelens.understand.meaning.figures import PROFITS, is_ratio, profits
@@ -86,8 +86,8 @@ def _definite(ask: Ask, scene: Scene, tested: bool, node: Any) -> Any:
         return node.figure  # 平均客单价 is the ticket itself, computed from its sums.
     if isinstance(node, Summary) and node.statistic == "mean" and not tested and set(node.over) <= set(ask.groups):
         return node.figure  # Per store, and listed by store.
-    if isinstance(node, Share) and node.over == ("category",) and ask.kept("product") and ask.kept("category"):
-        return node.replace(over=("product",))  # A product's category is the whole, and no part.
+    if isinstance(node, Share):
+        node = _of_the_finest(node, ask)
     if getattr(node, "over", ()) == (ROWS,):
         query, rows = scene.context.query, (*ask.focus, *reversed(ask.groups))
         if isinstance(node, Summary) and not (tested and node.statistic in ("mean", "median")):
@@ -106,6 +106,7 @@ def _definite(ask: Ask, scene: Scene, tested: bool, node: Any) -> Any:
         if not rows:
             raise DoubtError("split_by_what")
         node = node.replace(over=rows[:1])
+        node = _of_the_finest(node, ask) if isinstance(node, Share) else node
         if tested:
             return node  # "The average" of the rows that are tested stays as it was said.
     if isinstance(node, Summary) and node.statistic == "last" and ask.run and ask.when and not ask.ending:
@@ -114,6 +115,13 @@ def _definite(ask: Ask, scene: Scene, tested: bool, node: Any) -> Any:
         roomy = scene.context.calendar.unit(unit, count + 1, ask.period.start).start <= ask.period.end
         node = node.replace(statistic="max") if roomy else node  # A long period may hold the run anywhere.
     return declared(node)
+
+
+def _of_the_finest(share: Share, ask: Ask) -> Share:
+    """A product's category is the whole and no part, and so is a store's city."""
+    related = family(share.over[0])
+    finer = [each for each in related[: related.index(share.over[0])] if ask.kept(each)]
+    return share.replace(over=(finer[0],)) if finer and ask.kept(*share.over) else share
 
 
 def _within_members(ask: Ask) -> Ask:

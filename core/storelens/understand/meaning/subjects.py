@@ -59,6 +59,8 @@ def _likeliest(noun: Noun, ask: Ask, scene: Scene) -> str:
     if each:
         return "product" if goods and cut and "product" not in each and not ask.kept("product") else each[-1]
     afresh = ask.period and figures
+    if query and query.metrics[0] == "customers" and not (query.group_by or afresh or noun.picks):
+        return "member"
     if query and query.group_by and not (afresh or ask.kept(*family(query.group_by[-1])) or scene.has("cue:what")):
         return query.group_by[-1]
     return _by_its_figure(noun, ask, scene, goods=goods)

@@ -1,7 +1,7 @@
 """Cuts what is said of a noun into predicates, each whole in itself: 9月来过 | 但10月没来."""
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from storelens.understand.context import Context, DoubtError
 from storelens.understand.discourse.clauses import is_a_place, sort_of
@@ -62,7 +62,7 @@ def _begins_another(done: Tokens, rest: Tokens, *, english: bool) -> bool:
         had = is_listed(token, "having") or is_listed(token, "being") or matches(token, "follow:again")
         return whole and (matches(token, _VERB) or (had and holds(ahead[:1], "name|sales_of|verb:refund")))
     if is_a_period(token) or is_a_place(token):
-        return is_a_predicate(rest) and not holds(ahead[:1], "more|change|range")
+        return is_a_predicate(rest[1:]) and not holds(ahead[:1], "more|change|range")
     return is_listed(token, "again") and any(map(is_goods, done)) and any(map(is_goods, rest))
 
 
@@ -91,7 +91,7 @@ def _borrowing(own: Tokens, before: Tokens) -> Tokens:
         if holds(own, RANKING) and not (periods(own) or any(map(is_a_place, own))):
             raise DoubtError("not_followed", *own)  # It only gives the length of the list.
         lent += only(before, f"{FIGURE}|verb:sell|loose")
-    if verb and not named and holds(own, "verb:sell") and not says(own, "anything"):
+    if verb and not named and (holds(own, "verb:sell") or says(own, "eating")) and not says(own, "anything"):
         lent += [token for token in before if is_goods(token) and not denial(before)]
     if holds(own, "verb:attain|verb:miss"):
         own = but(own, "it")
@@ -101,7 +101,9 @@ def _borrowing(own: Tokens, before: Tokens) -> Tokens:
 def _for_each_item(part: Tokens, context: Context) -> list[Tokens]:
     """9月和10月都进前五 holds for each month, and 点了A和B for each dish."""
     words = but(part, "filler")
-    marked = holds(part, "filler:all|filler:both")
+    # "Bought in September and in October" is in both.
+    repeated = any(matches(a, "and:") and matches(b, "filler:at") for a, b in pairwise(part))
+    marked = holds(part, "filler:all|filler:both") or repeated
     stores = [token for token in words if matches(token, "dimension:store")]
     if (
         holds(part, RANKING)

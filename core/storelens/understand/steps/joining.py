@@ -9,7 +9,7 @@ from storelens.metrics.dimensions import STORE_DIMENSIONS, TIME_DIMENSIONS
 from storelens.metrics.query import Among, Arithmetic, Condition, Figure, Query, Scoped, Share
 from storelens.metrics.trees import rewritten
 from storelens.understand.context import Context, DoubtError, family
-from storelens.understand.discourse.clauses import is_a_place, sort_of
+from storelens.understand.discourse.clauses import is_a_place, merged, sort_of
 from storelens.understand.lexing.tokens import Tokens, holds, matches
 from storelens.understand.meaning.readings import counted
 from storelens.understand.steps import conjuncts
@@ -25,6 +25,7 @@ from storelens.understand.steps.words import (
     but,
     denial,
     is_a_predicate,
+    is_goods,
     less,
     only,
     periods,
@@ -36,7 +37,7 @@ from storelens.understand.syntax.parser import is_english
 from storelens.understand.syntax.phrases import BASE, Fig
 from storelens.understand.times.dates import When
 
-_NOT_IN_STEPS = "if|why|advice|improve|anomaly|knowledge:noun|how|retention|cue:what_else|ungroup|afresh"
+_NOT_IN_STEPS = "if|why|advice|improve|anomaly|knowledge:noun|how|cue:what_else|ungroup|afresh"
 _OTHER_WORDS = {
     "member": "measure:people|loose:customers",
     "order": "measure:orders|loose:orders",
@@ -44,22 +45,65 @@ _OTHER_WORDS = {
 }
 
 
-def in_steps(tokens: Tokens, context: Context, read: Read) -> list[Reading] | None:
-    """None for a question of one step. `read` must know nothing of the question before."""
-    english = is_english(tokens)
-    subject = None if holds(tokens, _NOT_IN_STEPS) else subject_of(tokens, english=english)
-    if not subject or holds(but(subject.after, "filler")[:1], "than|compare|and|over"):
+def in_steps(tokens: Tokens, context: Context, read: Read, *, eager: bool = False) -> list[Reading] | None:
+    """None for a question that the rules read well enough whole, unless `eager`.
+
+    `read` must know nothing of the question before.
+    """
+    if not (is_a_predicate(tokens) or holds(tokens, "retention")):
+        return None
+    english, tokens = is_english(tokens), [each for at in range(len(tokens)) for each in _spelled_out(tokens, at)]
+    if holds(tokens, _NOT_IN_STEPS + "|modal" * eager) or not (subject := subject_of(tokens, english=english)):
         return None
     if (query := context.query) and not periods(tokens):
         if query.filters or holds(tokens, "it|follow"):
             return None
         subject = subject._replace(said=[word("period", When(query.period), tokens[0]), *subject.said])
-    return _Steps(subject, context, read, english).readings()
+    if not (rider := _rider(subject)):
+        compared = holds(but(subject.after, "filler")[:1], "than|compare|and|over")
+        return None if compared else _Steps(subject, context, read, eager=eager).readings()
+    first = _Steps(subject._replace(after=less(subject.after, rider)), context, read, eager=True).readings()
+    if not first:
+        return None
+    listed = any(each.query and subject.dimension in each.query.group_by for each in first[:1])
+    each = [word("apart", "", rider[0])] if listed and not holds(rider, "total|statistic") else []
+    scope = only(subject.before, "name|hours|sales_of|period")
+    rest = subject._replace(before=scope, after=[*but(rider, "earlier|comma|and:"), *each])
+    second = _Steps(rest, context, read, eager=True).figure()
+    return merged(first, second) if second else None
+
+
+def _spelled_out(tokens: Tokens, at: int) -> Tokens:
+    """A retention is the share that came, and 销售额的多少 a share of the sales."""
+    token = tokens[at]
+    if token.kind == "retention":
+        lost = [word("negation", "", token)] if token.value == "lost" else []
+        return [*lost, word("verb", "come", token), word("share", "", token)]
+    part = (
+        at > 1
+        and matches(token, "ask:")
+        and matches(tokens[at - 1], "filler:de")
+        and holds(tokens[at - 2 : at - 1], "metric")
+    )
+    return [word("share", "", token) if part else token]
+
+
+def _rider(subject: Subject) -> Tokens:
+    """A second question about the same members: 有多少，他们一共消费了多少."""
+    after = subject.after
+    for at in (at for at, token in enumerate(after) if matches(token, "comma|stop|and:")):
+        asked = holds([*subject.before, *after[:at]], "ask|count|which|share")
+        rider = after[at:]
+        own = holds(rider, "it:plural|statistic|total|verb:take|verb:spend") and not _groups(rider)
+        if asked and own and holds(rider, "ask|what|first") and not holds(rider, "share|than|compare|name"):
+            return rider
+    return []
 
 
 class _Steps:
-    def __init__(self, subject: Subject, context: Context, read: Read, english: bool) -> None:
-        self.subject, self.context, self.read, self.english = subject, context, read, english
+    def __init__(self, subject: Subject, context: Context, read: Read, *, eager: bool) -> None:
+        self.subject, self.context, self.read, self.eager = subject, context, read, eager
+        self.english = is_english([*subject.before, *subject.said, *subject.after])
         self.dimension, self.place = subject.dimension, subject.noun[-1]
         self.outer = [*subject.before, *subject.after]
         self.parts = self._split(subject.said)
@@ -110,6 +154,8 @@ class _Steps:
     def _is_involved(self) -> bool:
         """The rules read a single predicate well enough, unless it denies more than a sale."""
         first = self.parts[0]
+        if self.eager and not holds(first, RANKING):
+            return True
         denied = denial(first) and holds(first, "verb:refund|verb:void|metric:refunds|top")
         return len(conjuncts.completed(self.parts, self.context, english=self.english)) > 1 or bool(denied)
 
@@ -136,6 +182,9 @@ class _Steps:
         last = found[-1] if among and found[-1].query.ranking and not found[-1].denied else None
         main = last or max(held, key=_weight, default=None)
         query, period = (main.query, main.period) if main else (found[0].query, found[0].period)
+        if not main and found[0].is_a_deed and not query.filters_but(*STORE_DIMENSIONS):
+            period = self.context.all_time()  # Those who stayed away are looked for among all that ever came.
+            query = query.replace(period=period)
         metrics = list(query.metrics)
         if main and main.is_a_deed:
             metrics = ["revenue"]
@@ -167,15 +216,26 @@ class _Steps:
         outer, parts = self.outer, self.parts
         words = but(outer, "filler")
         asking = [b for a, b in pairwise(words) if matches(a, "ask|count|share") and _names([b], self.dimension)]
+        asking = [each for each in asking if not holds(words[words.index(each) + 1 :][:1], FIGURE)]
         asking += only(outer, "share|fast|ask|count|what")
         shaping = [*_groups(outer), *only(outer, "most|sort|top|bottom|all|total|dimension:store|apart")]
         more = less(self.subject.after, [*asking, *shaping])
         named = any(token.kind == "name" and not is_a_place(token) for token in more)
         figured = holds(outer, FIGURE) and not (says(more, "buying") and not holds(outer, "metric"))
-        more = [each for each in more if not matches(each, "and:plus")]
+        more = but(more, "and:plus")
+        of = next((each.start for each in self.subject.after if matches(each, "share:of")), None)
+        wholes = [each for each in more if of is not None and each.start > of and is_goods(each)]
+        if (
+            self.dimension != "member"
+            and holds(self.subject.after[:1], "filler:in")
+            and holds(more, "dimension:member|sales_of")
+        ):
+            return self.figure()
         if holds(more, "sales_of") or holds([*self.subject.said, *more], "verb:void|verb:refund|verb:lose"):
             return None
-        if (is_a_predicate(more) and not figured) or (named and self.dimension == "order" and not figured):
+        if wholes and self.dimension == "order" and holds(more, "loose:orders|measure:orders"):  # 占牛肉面订单的多少
+            parts, whole = [[word("including", "", wholes[0]), *wholes], *parts], 1
+        elif (is_a_predicate(more) and not figured) or (named and self.dimension == "order" and not figured):
             later = self._split([word("including", "", more[0])] * named + but(more, BREAK))
             parts, whole = [*parts, *later], len(parts)
         elif named:
@@ -208,15 +268,18 @@ class _Steps:
         ranks = only(rest, "most|sort|top|bottom")
         figure = word("fig", Fig(figures), self.place)
         ordered = [*ranks, figure] if self.english else [figure, *ranks]
-        question = [*lent, *less(rest, ranks), *named_figure, word("and", "", self.place), *ordered]
+        if _groups(rest) and all(each.query.ranking for each in found) and not ranks:  # The best of each
+            rest += [word("each", "", self.place), word("dimension", self.dimension, self.place)]
+        own = [*only(rest, FIGURE), *named_figure]
+        question = [*lent, *less(rest, [*ranks, *own]), *ordered, *([word("and", "", self.place), *own] if own else [])]
         return self._read([word("among", kept, self.place), *question], grouped=True)
 
     def _figure(self) -> list[Reading] | None:
         """The rest is a question of its own about their sales."""
-        outer = self.outer
-        ranked = holds(self.subject.said, RANKING)
-        if not self._asks_more(ranked=ranked):
-            return None
+        return self.figure() if self._asks_more(ranked=holds(self.subject.said, RANKING)) else None
+
+    def figure(self) -> list[Reading] | None:
+        outer, ranked = self.outer, holds(self.subject.said, RANKING)
         if self.dimension in TIME_DIMENSIONS and not holds(self.subject.said, TEST):
             return None
         if not ranked:
@@ -229,6 +292,9 @@ class _Steps:
             sorts = set(map(sort_of, outer))
             names = (each for each in self.subject.said if each.kind == "name" and not is_a_place(each))
             lent += [each for each in names if sort_of(each) not in sorts and sort_of(each) != family(self.dimension)]
+        measure = next((each.query.ranking.metric for each in found if each.query.ranking), None)
+        if holds(outer, "sort:standing") and isinstance(measure, str) and not holds(outer, FIGURE):
+            lent += [word("metric", measure, self.place), word("each", "", self.place), *self.subject.noun[-1:]]
         kept = self._conditions(found, _period_of([*lent, *outer]), outer)
         rest = [each for each in but(outer, "it:person|it:plural|it:among|comma|range") if each.text != "那"]
         rest = [each for each in rest if not (matches(each, "each:") and not _groups(rest))]
@@ -256,23 +322,31 @@ class _Steps:
         if self.english and ranked:
             led = holds(before[-1:], "filler:at|filler:of")
             owns = bool(after) and holds(after[:2], "it:person|range|comma") and holds(after, RANKING)
-            acts = holds(before, "what|ask|count|which") and holds(but(after, "filler|period")[:1], "verb|loose:orders")
+            verb = but(after, "filler|period")[:1]
+            acts = holds(before, "what|ask|count|which") and holds(verb, "verb|loose:orders|sort")
             if not (led or owns or acts) or holds(before, "and|change"):
                 return False
         outer = [each for at, each in enumerate(self.outer) if not holds(self.outer[at - 1 : at], "each:by")]
-        if not holds(outer, f"ask|count|{FIGURE}|loose|verb|dimension|share") or holds(outer, "change|more"):
+        if not holds(outer, f"ask|count|{FIGURE}|loose|verb|dimension|share|busy|sort:standing") or holds(
+            outer, "change|more"
+        ):
             return False
+        if not but(outer, f"{PADDING}|which|dimension|apart"):
+            return False  # 分别是哪家店
         shaped = holds(outer, f"{RANKING}|sort|period|name|hours|trend|than") or _groups(self.outer)
         if ranked:
             return bool(shaped) or (holds(self.subject.said, "busy") and holds(outer, "metric"))
         averaged = self.dimension == "member" and holds(outer, "statistic|per|verb:spend|metric:member_spend")
-        return self._is_involved() or averaged or (bool(shaped) and self.dimension != "order")
+        return self._is_involved() or averaged or (bool(shaped) and (self.dimension != "order" or holds(outer, "most")))
 
     def _lent(self, found: list[Predicate], rest: Tokens) -> Tokens:
         """The rest takes the period and the place of the members, unless it has its own."""
         held = next((each for each in found if not each.denied and each.period), None)
         dated = held or next((each for each in found if each.period), None)
-        lent = [] if periods(rest) or not dated else [word("period", When(dated.period), self.place)]
+        period = dated and dated.period
+        if self.dimension == "member" and all(each.denied and not each.query.filters for each in found):
+            period = self.context.all_time()
+        lent = [] if periods(rest) or not period else [word("period", When(period), self.place)]
         places = [[token for token in each.tokens if is_a_place(token)] for each in found]
         shared = all([token.value for token in each] == [token.value for token in places[0]] for each in places)
         split = any(each.value in STORE_DIMENSIONS for each in only(_groups(rest), "dimension"))

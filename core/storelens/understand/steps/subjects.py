@@ -49,7 +49,7 @@ def subject_of(tokens: Tokens, *, english: bool) -> Subject | None:
         if (dimension := _dimension_of(token)) and (
             found := _english(tokens, at, dimension) if english else _chinese(tokens, at, dimension)
         ):
-            return _of_orders(found, token, english=english)
+            return None if holds(found.said[:-1], "stop") else _of_orders(found, token, english=english)
     return None
 
 
@@ -125,7 +125,7 @@ def _chinese(tokens: Tokens, at: int, dimension: str) -> Subject | None:
 
 
 def _comes_back(after: Tokens) -> bool:
-    later = bool(periods(after)) or any(is_listed(token, "later") for token in after)
+    later = bool(periods(after)) or holds(after[:1], "filler:in") or any(is_listed(token, "later") for token in after)
     return (
         later
         and not holds(after, "than|change")
@@ -176,12 +176,17 @@ def _english(tokens: Tokens, at: int, dimension: str) -> Subject | None:
         return Subject(dimension, noun, [*epithets, *own, *rest[:end]], before, rest[end:])
     if tokens[at].kind == "name" or holds(epithets, RANKING):
         return None
+    if holds(rest, "share") and holds(rest[: rest.index(only(rest, "share")[0])], RANKING):
+        return None  # In "the cashier with the highest share of orders that…", the orders are picked.
     said, after = _until_the_question(rest)
     if not holds(before, "ask|count|which|what|share") and (ends := only(said, "comma")):
         said, after = rest[: rest.index(ends[0])], rest[rest.index(ends[0]) :]
     asked = holds(but(before, "filler")[-1:], "which|count|share|what|ask")
     if not (is_a_predicate(said) and (asked or relative or holds(rest[:1], "over|between|including|exclude"))):
         return None
+    first = next(at for at, each in enumerate(said) if is_a_predicate(said[: at + 1]))
+    if dimension == "member" and periods(said[:first]) and periods(said[first:]):  # Members from October
+        epithets, said = [*epithets, *said[:first]], said[first:]
     if dimension == "member" and periods(epithets) and periods(said):
         epithets = [*epithets, word("verb", "come", tokens[at]), word("period_end", "", tokens[at])]
     elif dimension == "order" and any(map(is_goods, epithets)):

@@ -1,9 +1,11 @@
 """Tests on a stretch of tokens, and the tokens that are added to make a short question of it."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from storelens.answers.reading import Reading
+from storelens.understand.discourse.clauses import is_a_place
 from storelens.understand.lexing.phrases import listed
 from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
 
@@ -71,5 +73,6 @@ def is_a_predicate(tokens: Tokens) -> bool:
     """Whether the words say something of a noun. "Had crayfish" and 有啤酒 need no other verb."""
     named = (at for at, token in enumerate(tokens) if token.kind == "name" and is_goods(token))
     had = any(says(tokens[max(at - 2, 0) : at], "having") for at in named)
+    had = had or any(is_a_place(place) and after.text == "有" for place, after in pairwise(tokens))  # 徐汇店有
     ranged = holds(tokens, "range") and len(only(tokens, "number")) > 1
     return had or ranged or holds(tokens, f"{TEST}|{DEED}") or says(tokens, "buying") or bool(denial(tokens))

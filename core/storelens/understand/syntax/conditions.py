@@ -125,7 +125,7 @@ def listed(scene: Scene, first: Phrase, *rest: Phrase) -> Result:
         )
     if len(dimensions) > 1 and dimensions <= set(STORE_DIMENSIONS):
         options = tuple(_as_stores(scene, option) for option in options)
-    added = link and (link.value == "plus" or (link.value == "or" and not scene.has("which|more|most|compare")))
+    added = link and (link.value == "plus" or (link.value == "or" and not scene.has("which|more|most|compare|change")))
     # 哪些商品外卖的销量超过堂食
     way = [Made("change", "up" if link.value[0] == ">" else "down")] if link and link.kind == "over" else []
     rows = Made("where", Where(options, bool(added) or first.value.joined))
@@ -254,7 +254,7 @@ def the_others(scene: Scene, other: Phrase, *rest: Phrase | None) -> Result:
     dimension = related[0] if related and not label else label.value.dimension if label else ""
     if any("without" in each.tags for each in own):
         return [label] if label and scene.has("cue:apart|apart|which|most|top|sort|each") else []
-    if own and scene.has("than|compare|and"):
+    if own and scene.has("than|compare|and|over"):
         return Made("rest", own[0].value.dimension if dimension in ("", "day") else dimension)
     if not earlier:
         return None
@@ -275,7 +275,7 @@ def against_the_chain(scene: Scene, rows: Phrase, __: Phrase, ___: Phrase) -> Re
     )
 
 
-@RULES.on("where:kept ... than|compare|and @rest")
+@RULES.on("where:kept ... than|compare|and|over @rest")
 def against_the_rest(scene: Scene, rows: Phrase, _: Phrase, rest: Phrase) -> Result:
     """光谷和其他店比 is a table of all the stores, and 外卖和其他渠道 two sides."""
     if rows.value.dimension not in family(rest.value):

@@ -46,6 +46,7 @@ RULES.idioms("conditional")
 
 
 @RULES.on("metric:labour_cost|metric:advertising|metric:commission|metric:waste|metric:insurance &!where:expense_type")
+@RULES.on("<and metric:labour_cost|metric:advertising", "metric:labour_cost|metric:advertising >and")
 def as_an_expense(scene: Scene, word: Phrase) -> Result:
     """With no shifts or bills imported, the wages or the advertising are the expense of that name."""
     context, typed = scene.context, key_of(scene.text(word))
@@ -100,8 +101,15 @@ def metric(scene: Scene, word: Phrase) -> Result:
     """An everyday word for a figure that no file gives means its neighbour, and the answer says so."""
     catalog, locale, other = scene.context.catalog, scene.context.locale, _NEIGHBOURS.get(word.value)
     exact = other and key_of(scene.text(word)) in map(key_of, catalog.metrics[word.value].names)
-    if other == "guests" and not catalog.available(other) and scene.has("most|more") and "=客流" not in word.tags:
+    if (
+        other == "guests"
+        and not catalog.available(other)
+        and scene.has("most|more|change")
+        and "=客流" not in word.tags
+    ):
         other = "orders"  # 哪个时段人最多
+    if word.value == "days_worked":
+        other, exact = "trading_days", False  # With no shifts, the days on which they rang up a sale
     if other and not exact and not catalog.available(word.value) and catalog.available(other):
         label = catalog.metrics[other].label(locale)
         return [fig(other), Made("note", locale.tr("understand.taken_as", word=scene.text(word), name=label))]
@@ -262,6 +270,12 @@ def moving_average(_: Scene, length: Phrase | None, __: Phrase) -> Result:
 @RULES.on_reversed("fig ... average")
 def averaged_apart(scene: Scene, average: Phrase, figure: Phrase) -> Result:
     return averaged(scene, average, figure)
+
+
+@RULES.on("where:goods:kept:-listed average:order:mean &!fig &!ask|count")
+def goods_per_order(_: Scene, goods: Phrase, __: Phrase) -> Result:
+    """Drinks per order are those of all the orders."""
+    return fig(Arithmetic(operator="/", left=scoped("units", goods), right="orders"))
 
 
 @RULES.on("average &!fig")

@@ -125,6 +125,12 @@ def stores_of_a_city(scene: Scene, city: Phrase, stores: Phrase) -> Result:
     return city if stores.value.size == len(named) and as_one and not scene.has("apart|each") else None
 
 
+@RULES.on("where:city:kept ~filler:de noun:plain:bare:store:-sized &where:city &!apart|each:-per|most")
+def the_stores_of_each(_: Scene, city: Phrase, __: Phrase) -> Result:
+    """上海的店和杭州的店"""
+    return city
+
+
 @RULES.on("statistic", "per")
 def average(_: Scene, word: Phrase) -> Result:
     return Made("average", Average(word.value) if word.kind == "statistic" else Average("mean", (word.value,)))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from storelens.metrics.query import Threshold
+from storelens.metrics.query import Rank, Threshold
 from storelens.understand.context import family
 from storelens.understand.syntax.nouns import FINER, count_of, size_of
 from storelens.understand.syntax.phrases import Made, Noun, Phrase, Pick, Tests, fig
@@ -126,7 +126,10 @@ def which_of_them(scene: Scene, members: Phrase, word: Phrase) -> Result:
     ):
         return None  # 最差的店，谁的业绩最高
     if "who" in word.tags and own.dimension == "order":
-        return [members, Made("noun", Noun("staff", "which"))]  # 最大的那一单是谁收的
+        return [
+            members,
+            Made("noun", Noun("staff", "which" if members.first < word.first else "each")),
+        ]  # 最大的那一单是谁收的
     if word.kind == "noun" and word.value.restricted:
         return None if own.restricted else Made("noun", replace(word.value, dimension=own.dimension))
     return Made(
@@ -138,6 +141,27 @@ def which_of_them(scene: Scene, members: Phrase, word: Phrase) -> Result:
             or scene.near(word, "many"),
         ),
     )
+
+
+@LAST.on("noun:order:picked ... noun:which:plain:-goods:-order &!fig|pick")
+def of_those_orders(_: Scene, orders: Phrase, asked: Phrase) -> Result:
+    """最大的十单分别是哪家店的. A list of orders shows their stores and days in any case."""
+    if "which" in orders.tags and asked.value.dimension not in ("store", "day"):
+        return None
+    listed = Made("noun", replace(orders.value, role="which"))
+    return listed if asked.value.dimension in ("store", "day") else [listed, asked]
+
+
+@LAST.on("noun:ranked:count:time &where:place:kept:-listed")
+def times_it_led(scene: Scene, steps: Phrase) -> Result:
+    """有几天是园区店垫底"""
+    (picked, *others), own = steps.value.picks, steps.value
+    if others or picked.aspect or picked.fraction or scene.has("fig"):
+        return None
+    figure = picked.shown[0] if picked.shown else "revenue"
+    place = Rank(figure=figure, over=("store",), descending=picked.direction in ("high", "best"))
+    led = Tests((Threshold(metric=place, operator="<=", value=picked.limit or 1),), (figure,))
+    return [Made("noun", Noun("store", "each")), Made("noun", replace(own, picks=(), tests=(*own.tests, led)))]
 
 
 @LAST.on("noun:ranked:which pick:bound:open")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from storelens.metrics.dimensions import STORE_DIMENSIONS
 from storelens.metrics.query import Among, Arithmetic, Figure, Scoped, Share, Threshold, Total, Window
+from storelens.metrics.trees import found
 from storelens.understand.context import family
 from storelens.understand.syntax.conditions import union
 from storelens.understand.syntax.figures import scoped
@@ -34,6 +35,12 @@ def making_up_the_first(scene: Scene, part: Phrase, figure: Phrase) -> Result:
     return making_up(scene, part, None, replace(part, value=Amount(part.value / 100)), figure)
 
 
+@RULES.on("zh amount:percent ~filler:de fig &noun:asked:goods|noun:asked:member &!limit|change|share|cue:if|suppose")
+def made_up_by(scene: Scene, part: Phrase, figure: Phrase) -> Result:
+    """八成的营收靠多少道菜"""
+    return making_up(scene, part, None, part, figure)
+
+
 @RULES.on("share:of|verb:take fig? amount:percent fig? &noun:asked")
 def making_up(_: Scene, __: Phrase, before: Phrase | None, part: Phrase, after: Phrase | None) -> Result:
     """The products that make up 80% of sales are the largest, until that share is reached."""
@@ -48,7 +55,7 @@ def making_up(_: Scene, __: Phrase, before: Phrase | None, part: Phrase, after: 
 def last_as_a_part(scene: Scene, _: Phrase, whole: Phrase) -> Result:
     """After the rent, 占营业额多少"""
     query = scene.context.query
-    if not query or (own := query.metrics[0]) == _figure(whole) or not isinstance(own, str):
+    if not query or (own := query.metrics[0]) == _figure(whole) or not isinstance(own, str) or found(query, Share):
         return None
     return fig(Arithmetic(operator="/", left=own, right=_figure(whole)), own, _figure(whole))
 
