@@ -29,6 +29,13 @@ def no_year(scene: Scene, date: Phrase) -> Result:
     return Made("number", int(digits)) if digits.isdigit() and (not near or "," in scene.text(date)) else None
 
 
+@NUMBERS.on("period &period")
+def no_year_of_the_data(scene: Scene, date: Phrase) -> Result:
+    """Beside a real period, the 2000 of 这个月有几天没做到2000 is an amount."""
+    year, ever = date.value.parts.get("year", 0), scene.context.all_time()
+    return no_year(scene, date) if date.value.parts.keys() == {"year"} and year < ever.start.year else None
+
+
 @NUMBERS.on("en period ~filler:=on period")
 def same_a_year_before(scene: Scene, first: Phrase, second: Phrase) -> Result:
     """November on November, or October on September"""
