@@ -31,7 +31,11 @@ _MARKS = "each|which|what|count|many|number|unit|top|bottom"
 # These may only say where another figure is found: 账单上的佣金.
 _PLACES = ("bill", "stock", "review")
 # Beside the first, the second is the third: 五星好评 are a part of all reviews.
-_IN_COMPANY = (("stars", "deed:praise|deed:complain", "review"), ("deed:pay_out", "deed:settle", "pay_out"))
+_IN_COMPANY = (
+    ("stars", "deed:praise|deed:complain", "review"),
+    ("deed:pay_out", "deed:settle", "pay_out"),
+    ("cue:by_counts", "metric:gross_margin", "actual_margin"),
+)
 _APART = "than|compare|share|over|divide|exclude|negation|most"
 _PADDING = "filler|gap|modal|total"
 

@@ -113,8 +113,8 @@ def _given(kind: str, value: Any, found: re.Match[str], question: str) -> tuple[
             return kind, unit_named(groups["unit"])
         case "weight":
             return kind, (float(found["number"]), unit_named(groups["unit"]))
-        case "stars":
-            return kind, int(found["number"])
+        case "stars" | "agreed":
+            return kind, float(found["number"])
         case "named":
             return "name", (Name(value, (groups["name"],)),)
         case "saying":

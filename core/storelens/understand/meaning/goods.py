@@ -137,7 +137,13 @@ def in_own_tables(ask: Ask, scene: Scene) -> Ask:
     levels = {*ask.groups, *dimensions_in((ask.filters, ask.sides))}
     by_dish = "product" in levels and ask.kept("ingredient") and read - {"sales"} and ask.kept("product")
     undated = levels & {*_USUAL} and any(each.column == "day" for each in found(ask.figures, Aggregate))
-    if undated or (read & {*_ORDERS} and ("order" in levels or "expense_type" in dimensions_in(ask.sides))) or by_dish:
+    of_a_price = any(each.figure == "unit_price" for each in found(ask.figures, Share)) and "cost" in nodes(ask.figures)
+    if (
+        undated
+        or of_a_price
+        or (read & {*_ORDERS} and ("order" in levels or "expense_type" in dimensions_in(ask.sides)))
+        or by_dish
+    ):
         raise DoubtError("not_followed", *scene.find("fig|noun|where"))
     for dimension in _USUAL.keys() & {*ask.groups}:
         if not any(catalog.available(each, [dimension]) for each in found(ask.figures, str)) and _has_sales(ask, scene):

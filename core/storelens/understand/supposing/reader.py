@@ -44,6 +44,8 @@ def read_supposing(question: str, tokens: Tokens, lexicon: Lexicon, context: Con
     """None for a question that supposes nothing, or that may mean something else."""
     text = Text(fold(question))
     own = list(edges(text))
+    if holds(tokens, "agreed"):  # The bills say what such a rate is taken of.
+        return None
     if not (holds(tokens, _SIGNS) or (own and holds(cheapest(question, text, own), _SIGNS))):
         return None
     words = with_implied_names(with_amounts(lexicon.tokens_with(question, context.calendar, own)), context)

@@ -37,6 +37,14 @@ def with_words(_: Scene, words: Phrase) -> Result:
     return where(Filter(dimension="review", values=(words.value,), match="contains"))
 
 
+@RULES.on("metric:commission agreed ... @beyond_agreed", "agreed metric:commission ... @beyond_agreed")
+def overcharged(_: Scene, *phrases: Phrase) -> Result:
+    """佣金按合同7%算，被多扣了多少. The rate is of what the bills sold, and not of the whole store's sales."""
+    rate = next(each.value for each in phrases if each.kind == "agreed")
+    due = Arithmetic(operator="*", left="billed_sales", right=rate / 100)
+    return fig(Arithmetic(operator="-", left="commission", right=due), "commission", due)
+
+
 @RULES.on("party bound?")
 def of_so_many(scene: Scene, party: Phrase, bound: Phrase | None) -> Result:
     """6人以上的桌"""

@@ -108,8 +108,6 @@ def metric(scene: Scene, word: Phrase) -> Result:
         and "=客流" not in word.tags
     ):
         other = "orders"  # 哪个时段人最多
-    if word.value == "days_worked":
-        other, exact = "trading_days", False  # With no shifts, the days on which they rang up a sale
     if other and not exact and not catalog.available(word.value) and catalog.available(other):
         label = catalog.metrics[other].label(locale)
         return [fig(other), Made("note", locale.tr("understand.taken_as", word=scene.text(word), name=label))]
