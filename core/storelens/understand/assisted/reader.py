@@ -68,7 +68,9 @@ class Reader:
         if not (reading and proposal.sure and is_trusted) or self.experiences.like(asked):
             others = [each for each in doubt.choices if not _is_alike(each.reading, reading)]
             # A weak model more often spoils a sentence than mends it, so the best guess keeps its place.
-            ahead = [] if is_trusted else [each for each in doubt.choices[:1] if each in others and each.reading]
+            examples = locale.tr("understand.examples").split("|")
+            best = [each for each in doubt.choices[:1] if each in others and each.label not in examples]
+            ahead = [] if is_trusted else best
             return doubt.replace(choices=(*ahead, proposal.choice, *others[len(ahead) :]))
         if reading.restated:
             self.experiences.keep(asked, rules.cut(reading.restated), "model")

@@ -154,6 +154,11 @@ def test_only_a_passed_models_proposal_goes_ahead_of_the_users_own_words(app, mo
     assert asked.choices[1 - place].reading.query == query_of(app, "上个月毛利率")
 
 
+def test_any_models_proposal_goes_ahead_of_mere_examples(app, model):
+    asked = read(app, "嚼裹", "营收")
+    assert (asked.choices.index(proposed(asked)), len(asked.choices) > 1) == (0, True)
+
+
 def test_a_dropped_word_is_named_and_not_even_praise_teaches_it(app, trusted):
     choice = proposed(read(app, "上个月驴友的营收", "上个月营收"))
     app.reader.confirm(choice.question, choice.reading, TODAY)
