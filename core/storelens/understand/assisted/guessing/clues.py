@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from storelens.metrics.catalog import Catalog
@@ -19,6 +19,7 @@ DENIAL = "exclude|negation"
 ORDERS = "loose:orders|metric:orders|measure:orders|dimension:order|unit:orders"
 MEMBERS = "dimension:member|loose:customers|metric:customers|measure:people|sales_of:members"
 
+_COUNTABLE = "dimension|loose:orders|measure:orders|measure:people|measure:units|measure:times"
 _ENDS_A_DENIAL = "name|period|comma|stop|metric|loose:revenue"
 _LOW = "bottom|most:low|most:worst|more:low|more:worst|sort:low"
 _FRACTIONS = {"percent": 0.01, "tenths": 0.1, "permille": 0.001}
@@ -55,6 +56,10 @@ class Clues:
         self.text, self.rules, self.catalog = text, rules, catalog
         self.tokens = rules.cut(text).tokens
         self.words = [token for token in self.tokens if not matches(token, "filler|gap") or token.value == "both"]
+        for word, following in pairwise(self.words):
+            # 多少 is "how much" or "how many" by what follows it.
+            if word.kind == "ask" and not word.text.isascii() and matches(following, _COUNTABLE):
+                word.kind = "count"
         self._pieces: dict[str, Query | None] = {}
 
     def find(self, pattern: str) -> Tokens:

@@ -31,6 +31,8 @@ def _kind(word: Token, clues: Clues) -> str:
         return "when"
     if word.kind == "number" and (word.value == 1 or clues.before(word, 1, "all")):
         return "article"
+    if matches(word, "measure:money"):
+        return "money"
     is_listed = [each.kind for each in clues.before(word, 2)] == ["dimension", "and"]
     if word.kind == "dimension" and (is_listed or clues.before(word, 1, "which|what|each|count|top|bottom|most")):
         return "asked_noun"

@@ -45,7 +45,8 @@ def plain_figures(blank: Query, clues: Clues) -> Iterator[Draft]:
         draft = Draft(blank).using(counts, metrics=(figure,))
         if own := named.get(figure):
             asking = clues.before(own[-1], 3, "ask|what|most|each:by|share")
-            yield draft.using(own, signs, others).noting(asked_for=asking)
+            money = clues.find("measure:money") if clues.describe(figure).unit == "money" else []
+            yield draft.using(own, signs, others, money).noting(asked_for=asking)
         elif signs:
             yield draft.then(f"implied_{figure}", signs, others)
         elif figure in _USUAL:

@@ -53,7 +53,7 @@ def worked_figures(draft: Draft, clues: Clues) -> Iterator[Draft]:
 
 
 def _shares(draft: Draft, clues: Clues) -> Iterator[Draft]:
-    cues = clues.find("share|lean|rate|fast") or draft.spare(clues.find("unit:percent"))
+    cues = clues.find("share|lean|rate|fast|retention") or draft.spare(clues.find("unit:percent"))
     wholes = {
         "share_of_noun": [each.dimension for each in clues.nouns],
         "share_of_name": [clues.names[word].dimension for word in draft.spare(clues.names)],
@@ -155,7 +155,7 @@ def _sums(draft: Draft, amount: Amount, clues: Clues) -> Iterator[Draft]:
             "short_of_number": (_worked(value, "-", figure), "more|verb:attain"),
         }
     for step, (worked, cues) in sums.items():
-        made = draft.showing(worked).then(step, amount.words, clues.find(f"if|{cues}"))
+        made = draft.showing(worked).then(step, amount.words, clues.find(f"if|measure:money|{cues}"))
         yield made.noting(cued_sum=clues.says(cues), money_rate=(amount.unit, step) == ("money", "times_number"))
 
 
