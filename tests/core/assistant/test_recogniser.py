@@ -21,6 +21,7 @@ def recognised(app, text):
         ("上个月100元以上的订单有多少", "Question"),
         ("如果房租调高10%，上个月净利润是多少", "Question"),
         ("If we had had 10% more orders in October at the same ticket, what would revenue be?", "Question"),
+        ("北京店昨天营业额多少，我要发群里", "Question"),
         ("每天早上9点给我发日报", "Errand"),
         ("忘掉我负责北京店", "ForMemory"),
         ("下雨天的营收", "Unread"),

@@ -81,6 +81,14 @@ def test_an_order_whose_products_are_not_recorded_is_not_one_without_a_product(s
     assert "does not record “Product”" in shop.notes(result)
 
 
+def test_a_lone_refund_is_not_an_order_without_a_product(shop):
+    lines = [("1", "Tea", 10), ("2", "Bun", 6), ("R3", "Bun", -4)]
+    shop.add(
+        "sales", ("store", "day", "order_no", "product", "revenue"), *(("A", "2026-10-01", *each) for each in lines)
+    )
+    assert shop.run("avg_ticket", filters=(WITH_TEA[0].replace(exclude=True),)).value("avg_ticket") == 6
+
+
 def test_a_voided_order_counts_once_and_only_while_no_line_of_it_counts(shop):
     columns = ("store", "day", "order_no", "staff", "revenue", "voided")
     lines = [

@@ -24,7 +24,15 @@ def check(reading: Reading, scene: Scene) -> None:
         raise DoubtError("not_followed", *scene.find("noun:picked|test"))
     if any(_wants_more_months(each, query) for each in found(query, Threshold)):
         raise DoubtError("not_followed", *scene.find("noun:picked|test"))
-    if _keeps_nothing(query):
+    # Dates and lists of orders come from the sales that count, which hold no voided order.
+    voids = {"void_count", "void_amount"}.intersection(query.metric_ids)
+    if voids and ("order" in query.group_by or any(map(is_a_date, query.metrics))):
+        raise DoubtError("not_followed", *scene.find("fig"))
+    if any(_keeps_nothing(query.replace(filters=(*query.filters, *side.filters))) for side in query.sides):
+        raise DoubtError("one_at_a_time", *scene.find("where"))
+    if _keeps_nothing(query) or (
+        Among(dimensions=("member",), exclude=True) in query.filters and "customers" in query.metrics
+    ):
         raise DoubtError("one_at_a_time", *scene.find("where"))
     if scene.has("fast") and not (
         query.baseline or len(query.metrics) > 1 or query.selects or _has_a_rate(query, scene)

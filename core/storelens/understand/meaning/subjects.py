@@ -33,6 +33,8 @@ def with_dimension(noun: Noun, ask: Ask, scene: Scene) -> Noun:
 
 
 def _likeliest(noun: Noun, ask: Ask, scene: Scene) -> str:
+    if ask.topic and ask.topic.topic == "basket":
+        return "product"
     query = scene.context.query
     figures = set(nodes((noun.shown, ask.figures)))
     each = [phrase.value.dimension for phrase in scene.find("noun:each")]

@@ -178,9 +178,7 @@ def _english(tokens: Tokens, at: int, dimension: str) -> Subject | None:
         return None
     if holds(rest, "share") and holds(rest[: rest.index(only(rest, "share")[0])], RANKING):
         return None  # In "the cashier with the highest share of orders that…", the orders are picked.
-    said, after = _until_the_question(rest)
-    if not holds(before, "ask|count|which|what|share") and (ends := only(said, "comma")):
-        said, after = rest[: rest.index(ends[0])], rest[rest.index(ends[0]) :]
+    said, after = _english_predicates(before, rest, relative=relative)
     asked = holds(but(before, "filler")[-1:], "which|count|share|what|ask")
     if not (is_a_predicate(said) and (asked or relative or holds(rest[:1], "over|between|including|exclude"))):
         return None
@@ -193,6 +191,17 @@ def _english(tokens: Tokens, at: int, dimension: str) -> Subject | None:
         goods = [word("including", "", tokens[at]), *filter(is_goods, epithets), word("period_end", "", tokens[at])]
         epithets = [*less(epithets, goods), *goods]
     return Subject(dimension, noun, [*epithets, *own, *said], before, after)
+
+
+def _english_predicates(before: Tokens, rest: Tokens, *, relative: bool) -> tuple[Tokens, Tokens]:
+    """What follows the noun, parted into what is said of it and the rest of the question."""
+    said, after = _until_the_question(rest)
+    if not holds(before, "ask|count|which|what|share") and (ends := only(said, "comma")):
+        said, after = rest[: rest.index(ends[0])], rest[rest.index(ends[0]) :]
+    spends = [each for each in only(said, "verb:spend|verb:take") if is_a_predicate(said[: said.index(each)])]
+    if relative and spends and holds(before, "what|ask") and not holds(before, f"{FIGURE}|share"):
+        said, after = rest[: rest.index(spends[-1])], rest[rest.index(spends[-1]) :]  # What did those who… spend?
+    return said, after
 
 
 def _end_of_a_ranking(rest: Tokens) -> int:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from storelens.answers.reading import Reading
+from storelens.dates.period import Period
 from storelens.understand.discourse.clauses import is_a_place
 from storelens.understand.lexing.phrases import listed
 from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
@@ -18,6 +19,11 @@ FIGURE = "metric|loose:revenue|order_value|measure:money|measure:units|verb:spen
 TEST = f"{RANKING}|over|bound|between|change|more|verb:lose|verb:earn|verb:attain|verb:miss|topic|streak"
 DEED = "verb:sell|verb:come|verb:order|verb:join|verb:refund|verb:void|verb:discount|including|only|negation"
 PADDING = f"filler|follow|modal|yes_no|many|it|and:still|{BREAK}"
+_OTHER_WORDS = {
+    "member": "measure:people|loose:customers",
+    "order": "measure:orders|loose:orders",
+    "staff": "measure:people",
+}
 
 
 def word(kind: str, value: Any, place: Token) -> Token:
@@ -76,3 +82,21 @@ def is_a_predicate(tokens: Tokens) -> bool:
     had = had or any(is_a_place(place) and after.text == "有" for place, after in pairwise(tokens))  # 徐汇店有
     ranged = holds(tokens, "range") and len(only(tokens, "number")) > 1
     return had or ranged or holds(tokens, f"{TEST}|{DEED}") or says(tokens, "buying") or bool(denial(tokens))
+
+
+def is_a_word_for(tokens: Tokens, dimension: str) -> bool:
+    """Whether the noun is another word for members of the dimension."""
+    return holds(tokens[:1], f"dimension:{dimension}|{_OTHER_WORDS.get(dimension, '')}")
+
+
+def groups_in(tokens: Tokens) -> Tokens:
+    """各店 and 哪家店"""
+    words = but(tokens, "filler|many")
+    pairs = (pair for pair in pairwise(words) if matches(pair[0], "each|which") and pair[1].kind == "dimension")
+    return [token for pair in pairs for token in pair]
+
+
+def period_of(tokens: Tokens) -> Period | None:
+    dates = only(periods(tokens), "period")
+    period: Period | None = dates[0].value.period if len(dates) == 1 else None
+    return period

@@ -19,7 +19,9 @@ NUMBERS = Rules()
 RULES = Rules()
 
 
-@NUMBERS.on("<over|between|range period", "period >bound|range|unit", "<metric period >edge &period")
+@NUMBERS.on(
+    "<over|between|range|verb:miss|verb:attain period", "period >bound|range|unit", "<metric period >edge &period"
+)
 def no_year(scene: Scene, date: Phrase) -> Result:
     """The 2000 of 超过2000 is an amount."""
     digits = scene.text(date).replace(",", "")

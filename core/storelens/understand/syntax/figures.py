@@ -38,7 +38,7 @@ _TOGETHER: dict[str, tuple[Figure, ...]] = {
 }
 _NEIGHBOURS = {"spend_per_guest": "avg_ticket", "settled": "revenue", "guests": "visitors", "visitors": "guests"}
 _OWN_ORDERS: dict[Figure, str] = {"refunds": "refund_count", "void_amount": "void_count"}
-_EXPENSES = {"labour_cost": "wages", "advertising": "marketing"}
+_EXPENSES = {"labour_cost": "wages", "labour_share": "wages", "advertising": "marketing"}
 _PER = {"order": "orders", "unit": "units", "guest": "guests", "worker": "staff_on_shift", "shift": "shifts_worked"}
 
 
@@ -47,13 +47,15 @@ RULES.idioms("conditional")
 
 @RULES.on("metric:labour_cost|metric:advertising|metric:commission|metric:waste|metric:insurance &!where:expense_type")
 @RULES.on("<and metric:labour_cost|metric:advertising", "metric:labour_cost|metric:advertising >and")
+@RULES.on("metric:labour_share")
 def as_an_expense(scene: Scene, word: Phrase) -> Result:
     """With no shifts or bills imported, the wages or the advertising are the expense of that name."""
     context, typed = scene.context, key_of(scene.text(word))
     alike = {typed, typed.removesuffix("费"), *synonyms().values.get(_EXPENSES.get(word.value, ""), ())}
     kinds = tuple(each for each in context.members("expense_type") if key_of(each) in alike)
     known = word.value in context.catalog.metrics and context.catalog.available(word.value)
-    return where(Filter(dimension="expense_type", values=kinds)) if kinds and not known else None
+    of_sales = [Made("share", "of"), Made("metric", "revenue")] if word.value == "labour_share" else []
+    return [where(Filter(dimension="expense_type", values=kinds)), *of_sales] if kinds and not known else None
 
 
 @RULES.on("measure:orders &!verb|metric|loose|fig|when|where", "measure:orders &follow:it &!verb|metric|loose|fig")
