@@ -35,6 +35,8 @@ def without_background(
 
     With `unread`, the rules have failed on the whole, so a remark may go although they know its words.
     """
+    if not holds(tokens[:-1], f"{BREAK}|aside|{UNKNOWN}"):
+        return tokens, []
     tokens = without_labels(tokens)
     clauses = [part for clause in split(_with_antecedents(tokens), BREAK) for part in _cut(clause)]
     listing = [clause for clause, following in pairwise(clauses) if _runs_on(clause, following)]
@@ -112,15 +114,12 @@ def _the_question(lead: Tokens, rest: Tokens) -> bool:
 
 def _is_whole(rest: Tokens, clause: Tokens, *, follows: bool) -> bool:
     """Whether the rest is a question, if need be with the clause's figure: 商场催我报销售额了，10月的."""
+    scope = f"{_STANDS_ALONE}|ever|recent|most|top|dimension:day" + f"|name|{_ANALYSIS}" * is_strange(clause)
     if holds(rest, _FIGURE if holds(clause, SUBJECT) else f"{_FIGURE}|{_ANALYSIS}"):
-        if holds(
-            rest, f"{_STANDS_ALONE}|ever|recent|most|top|dimension:day" + f"|name|{_ANALYSIS}" * is_strange(clause)
-        ):
+        if holds(rest, scope):
             return True
-    elif holds(clause, "metric"):
-        return (
-            holds(rest, "period") and holds(clause, f"aside|{UNKNOWN}|filler:address") and not holds(clause, "change")
-        )
+    elif holds(clause, "metric") and not holds(clause, "change"):
+        return holds(rest, "period") and holds(clause, f"aside|{UNKNOWN}")
     if holds(clause, f"{SUBJECT}|{SHAPING}|change"):
         return False
     leads = clause[0].start < rest[-1].start

@@ -28,6 +28,8 @@ _OWNERS = _BEGINNINGS | dict.fromkeys(_PRICES, ("product",)) | {"ended": (*PRODU
 # What may stand between an event and its relation or its date.
 _BETWEEN = "filler|gap|name|it|dimension:store|dimension:product"
 _TARGETS = "metric:target|metric:target_attainment|verb:attain|verb:miss"
+# No question made of these alone tells of an event.
+_PLAIN = "name|metric|loose|filler|dimension|each|ask:|ask:how|most|top|stop"
 _HOW_LONG = ([("ask", "long")], [("count", ""), ("dimension", "day")])
 # The days either side of an event, where the question gives no length.
 _USUAL_SPAN = 30
@@ -46,6 +48,8 @@ class _Mention(NamedTuple):
 
 def with_events_dated(question: str, tokens: Tokens, context: Context) -> Tokens:
     """The words of each event give way to the period that they mean."""
+    if all(matches(token, _PLAIN) or (token.kind == "period" and not token.value.step) for token in tokens):
+        return tokens
     for mention in _mentions(Text(fold(question)), tokens):
         covered = {*mention.event, *mention.relation}
         words = [token for token in tokens if not covered.isdisjoint(range(token.start, token.end))]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
+from storelens.dates.baselines import year_earlier
 from storelens.dates.period import Period
 from storelens.metrics.query import Filter, Query
 from storelens.understand.context import Context
@@ -14,12 +15,16 @@ from storelens.understand.times.parts import WEEKDAY_PARTS, chain_of, completed,
 
 _BREAK = "comma|stop|gap"
 _DAYS = [("unit", "things"), ("dimension", "day")]
+_LINKS = "and|than|compare|comma|period"
 _SILENT = "filler|gloss|follow:particle|only"
 # No promotion that is named together with its dates runs for longer.
 _LONGEST_OFFER = 21
 
 
 def with_dates_settled(tokens: Tokens, context: Context) -> Tokens:
+    said = [token.value for token in tokens if token.kind == "period"]
+    if len(said) < 2 and not (holds(tokens, "number") or any(each.until for each in said) or holds(tokens, "than")):
+        return tokens
     tokens = _with_offers_dated([replace(token) for token in tokens], context)
     tokens = _without_occasion(tokens, context)
     dates = [each for each in tokens if each.kind == "period" and each.value.period and not each.value.weekdays]
@@ -32,7 +37,8 @@ def with_dates_settled(tokens: Tokens, context: Context) -> Tokens:
                 break
         else:
             hosts = [each.value for each in dates[:at] if each in tokens]
-            ranked = holds(tokens[: tokens.index(later)], "most|sort") and "counted" in later.value.tags  # 最高的前三天
+            before = [each for each in tokens[: tokens.index(later)] if each.kind != "filler"][-1:]
+            ranked = "counted" in later.value.tags and not holds(before, _LINKS)  # 营业额前三天
             later.value = _within(later.value, hosts[-1], context.calendar) if hosts and not ranked else later.value
     return _without_lengths(tokens, context)
 
@@ -101,9 +107,7 @@ def _within(when: When, host: When, calendar: Calendar) -> When:
     assert host.period
     assert when.period
     if when.period == host.period and "past" in when.parts:  # October, and then last October
-        return when_of(
-            calendar, {"year": host.period.start.year - 1} | {k: v for k, v in when.parts.items() if k != "past"}
-        )
+        return When(year_earlier(when.period), {"year": when.period.start.year - 1} | when.parts)
     if is_anchored(when.parts) and not when.parts.keys() & {"first", "last"}:
         return when
     parts = dict(when.parts)

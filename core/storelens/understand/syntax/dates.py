@@ -82,6 +82,8 @@ def real_date(scene: Scene, date: Phrase) -> Result:
         both = [f"{names[month - 1]} {day}", f"{month} {names[day - 1]}"]
         raise DoubtError("which_date", date, rewrites=scene.rewrites(date, both))
     when, calendar = date.value, scene.context.calendar
+    if "last" in when.parts and scene.text(date)[0] == "后":  # With no month for it to end, 后三天 are the worst three.
+        return [Made("bottom", when.parts["back_days"]), Made("dimension", "day")]
     gone = calendar.today.month - 1
     opening = "first" in when.parts and len(when.parts) == 2 and "first" in scene.text(date).lower()
     if when.parts == {"back_months": gone, "first": 1} and gone > 3:  # In November, 前10个月 are this year's.
