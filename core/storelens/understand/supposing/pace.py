@@ -17,11 +17,8 @@ def is_about_pace(words: Tokens, plain: Plain) -> bool:
     """Whether the target will be met is for the forecast to say."""
     daily = find(words, "basis period|recent* every:day|metric:daily_revenue") and holds(words, "modal")
     said = holds(words, "cue:pace|annual") or daily or find(words, "basis period|recent|it* pace")
-    return bool(
-        said
-        and holds(words, f"{ASKING}|annual|metric|loose")
-        and not (holds(words, _TARGET) and not holds(words, "ask|what|fast|cue:gap"))
-    )
+    foreseen = holds(words, _TARGET) and not (holds(words, "ask|what|fast|cue:gap") or holds(plain.ordinary, "if"))
+    return bool(said and holds(words, f"{ASKING}|annual|metric|loose") and not foreseen)
 
 
 def at_that_pace(words: Tokens, plain: Plain) -> Reading:
