@@ -10,9 +10,9 @@ from storelens.dates.baselines import context_baseline, previous, shifted, year_
 from storelens.dates.period import Period
 from storelens.dates.wording import period_text
 from storelens.metrics.columns import base_of, key_of, keys_of
-from storelens.metrics.query import Figure, Query, Rank, Share, Streak, WhatIf
+from storelens.metrics.query import Arithmetic, Figure, Query, Rank, Share, Streak, WhatIf
 from storelens.metrics.result import Result, Row
-from storelens.metrics.trees import compares, holds, periods_in
+from storelens.metrics.trees import compares, found, holds, periods_in
 
 _MOST_FIGURES, _WEEK, _MONTHS_BACK = 6, 7, 2
 # How much of a baseline may be lacking, and how far its count of the asked weekdays may differ.
@@ -165,7 +165,15 @@ def _has_context(study: Study, query: Query) -> bool:
     """A date, a what-if, or a figure that names periods of its own, is not set against an earlier one unasked."""
     parts = (query.metrics, query.filters)
     is_odd = periods_in(parts) or compares(parts) or holds(parts, WhatIf, Streak)
+    first = query.metrics[0]
+    is_odd = is_odd or (isinstance(first, Arithmetic) and _is_a_plan(first))
     return not is_odd and all(study.metric(each).numeric for each in query.metrics)
+
+
+def _is_a_plan(figure: Arithmetic) -> bool:
+    """It is worked out of a number that the question gave, a target or the break-even."""
+    given = any(isinstance(each.right, float) for each in found(figure, Arithmetic))
+    return given or bool({"target", "break_even"} & {*found(figure, str)})
 
 
 def _days_match(study: Study, query: Query, baseline: Period) -> bool:

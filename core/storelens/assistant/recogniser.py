@@ -9,7 +9,7 @@ from storelens.assistant import checks
 from storelens.assistant.requests import Command, Consent, EachStore, Errand, ForMemory, Question, Request, Unread
 from storelens.assistant.turn import Turn, check
 from storelens.memory.requests import request_in, routine_in
-from storelens.metrics.query import WhatIf
+from storelens.metrics.query import Arithmetic, WhatIf
 from storelens.metrics.trees import found
 
 
@@ -61,7 +61,7 @@ def _consented(turn: Turn) -> Action | None:
 def _supposes(turn: Turn) -> bool:
     """Whether the message is a what-if, such as 如果房租调高10%, and so enters nothing."""
     read = turn[checks.fast_reading]
-    return isinstance(read, list) and bool(found(read[0].query, WhatIf))
+    return isinstance(read, list) and bool(found(read[0].query, WhatIf) or found(read[0].query, Arithmetic))
 
 
 def _for_each_store(turn: Turn) -> Reading | None:

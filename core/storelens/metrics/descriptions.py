@@ -21,12 +21,13 @@ from storelens.metrics.query import (
     WhatIf,
     Window,
 )
-from storelens.metrics.trees import found
+from storelens.metrics.trees import first_metric, found
 from storelens.text.locale import Unit
 
 Metrics = Mapping[str, Metric]
 
 _MONEY_COLUMNS = ("revenue", "cost", "discount", "unit_price")
+_OF_ONE = ("avg_ticket", "avg_price", "spend_per_guest")
 
 
 class _Ratio(Metric):
@@ -119,6 +120,10 @@ def _arithmetic(figure: Arithmetic, left: Metric, right: Metric) -> Metric:
     units = (left.unit, right.unit)
     if figure.operator == "*":
         return (_Ratio if is_ratio else Metric)("", "money" if "money" in units else "number")
+    if first_metric(figure.right) in _OF_ONE and {*found(figure.left, str)}.isdisjoint(
+        (*_OF_ONE, "orders", "units", "guests")
+    ):
+        return _Ratio("", "number")  # How many orders, guests or units an amount takes.
     of_one_thing = units == ("money", "money") or (
         units == ("count", "count") and _counted(figure.left) == _counted(figure.right)
     )

@@ -30,17 +30,13 @@ def check(change: WhatIf, scope: Scope) -> None:
 
 def moves(change: WhatIf, figure: Figure) -> bool:
     measures = (each for name in found(figure, str) if name in DECLARED for each in DECLARED[name].measures)
-    return any(_touches(change, each) for each in measures)
-
-
-def _touches(change: WhatIf, measure: Measure) -> bool:
-    return ("revenue" if measure.needs in _OF_REVENUE else measure.needs) in _COLUMNS[change.changed]
+    return any(each.needs in _COLUMNS[change.changed] for each in measures)
 
 
 def additions(change: WhatIf, measure: Measure, subject: str) -> list[tuple[float, Measure | None]]:
     """What it adds to a measure: multiples of sums over the changed rows, or with None an amount. Raises
     `UnavailableError` for a measure that would change, but not as a plain sum does."""
-    if not _touches(change, measure):
+    if ("revenue" if measure.needs in _OF_REVENUE else measure.needs) not in _COLUMNS[change.changed]:
         return []
     # An order with one dish less is still an order.
     adds_up = measure.name == "discount" or (

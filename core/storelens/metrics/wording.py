@@ -39,6 +39,11 @@ from storelens_resources import read_toml
 
 _NAMES_SHOWN = 4
 _OPERATORS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most", "=": "equal"}
+_GAPS = {
+    ("target", "revenue"): "short_of_target", ("revenue", "target"): "above_target",
+    ("break_even", "revenue"): "short_of_break_even", ("revenue", "break_even"): "above_break_even",
+}  # fmt: skip
+_TAKES = {"avg_ticket": "in_orders", "avg_price": "in_units", "spend_per_guest": "in_guests"}
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
 
@@ -268,12 +273,24 @@ def _arithmetic_text(figure: Arithmetic, locale: Locale, metrics: Metrics) -> st
         if isinstance(each, float):
             return f"{each:,.6f}".rstrip("0").rstrip(".")
         text = figure_text(each, locale, metrics)
-        return locale.tr("phrases.bracketed", figure=text) if isinstance(each, Arithmetic) else text
+        named = isinstance(each, Arithmetic) and each.operator == "-" and (each.left, each.right) in _GAPS
+        return locale.tr("phrases.bracketed", figure=text) if isinstance(each, Arithmetic) and not named else text
 
     if isinstance(figure.left, WhatIf) and figure == difference_made(figure.left):
         return locale.tr("phrases.difference_made", figure=figure_text(actual_of(figure.left), locale, metrics))
     if isinstance(figure.right, WhatIf) and (figure.operator, figure.left) == ("-", actual_of(figure.right)):
         return locale.tr("phrases.reduction", figure=figure_text(actual_of(figure.right), locale, metrics))
+    match figure:
+        case Arithmetic(operator="-", left=str(left), right=str(right)) if (left, right) in _GAPS:
+            return locale.tr(f"phrases.{_GAPS[left, right]}")
+        case Arithmetic(operator="/", right=str(each)) if describe(figure, metrics).unit == "number" and each in _TAKES:
+            return locale.tr(f"phrases.{_TAKES[each]}", figure=figure_text(figure.left, locale, metrics))
+        case Arithmetic(operator="/", right="trading_days"):
+            return locale.tr("phrases.a_day", figure=figure_text(figure.left, locale, metrics))
+        case Arithmetic(operator="*", left=str() | Scoped(), right=float(rate)) if (
+            0 < rate < 1 and describe(figure, metrics).unit == "money"
+        ):
+            return f"{operand(figure.left)} × {rate * 100:g}%"
     left, right = operand(figure.left), operand(figure.right)
     if figure.operator == "/" and describe(figure, metrics).unit == "percent" and not isinstance(figure.right, float):
         return locale.tr("phrases.fraction", left=left, right=right)

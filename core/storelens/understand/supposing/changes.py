@@ -63,6 +63,8 @@ def change_in(clause: Tokens, rest: Tokens, plain: Plain) -> Change:
     said = list(clause)
     amounts = take(clause, AMOUNT)
     reference = None if amounts or holds(clause, DROP) else _reference(clause, rest)
+    if reference in plain.basis and any(map(is_a_date, clause)):
+        raise refuse(said)
     drops = not (amounts or reference)
     ways = {way for way, kinds in ((1, UP), (-1, DOWN)) if take(clause, kinds)}
     ways = ways or ({1} if take(clause, "and:plus") else {-1} if find(said, "range:- percent") else set())

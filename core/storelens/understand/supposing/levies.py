@@ -56,11 +56,11 @@ def levied(words: Tokens, rate: Token, plain: Plain) -> Reading:
     if holds(words, "metric:cost") and "cost" in plain.question.lower():
         take(words, "metric:cost")
     paid = "charge" not in kinds
+    if outcome.way and paid and rate.kind == "percent" and not (plain.supposes or way or holds(words, PROFITS)):
+        raise refuse([rate])  # 被多扣了多少 is about what was really charged.
     added = not (paid or outcome.way) and holds(words, _FIGURE) and outcome.whole
     if holds(words, PROFITS) or outcome.remains or added:
         return _after(words, clause, base, factor if paid != holds(way, DOWN) else -factor, outcome, plain)
-    if outcome.way and paid and rate.kind == "percent" and not (plain.supposes or way):
-        raise refuse([rate])  # 被多扣了多少 is about what was really charged.
     take(words, "metric:revenue|loose:revenue")
     return _multiplied(words, base, factor, outcome.every, plain)
 

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from storelens.answers.reading import Reading
-from storelens.metrics.dimensions import PRODUCT_DIMENSIONS
+from storelens.metrics.dimensions import PRODUCT_DIMENSIONS, STORE_DIMENSIONS
 from storelens.metrics.query import Figure, Operand, Query, Scoped
 from storelens.metrics.trees import filled
 from storelens.understand.lexing.tokens import Tokens, holds
 from storelens.understand.supposing.outcomes import minus, over, plus
 from storelens.understand.supposing.plain import Plain, dimension_of
-from storelens.understand.supposing.words import ASKING, find, refuse, take, without
+from storelens.understand.supposing.words import ASKING, find, like, refuse, take, without
 
 _PROFIT = "verb:earn|metric:profit|metric:net_profit|metric:gross_profit"
 _MARGIN = "metric:net_margin|metric:profit_margin"
@@ -36,10 +36,11 @@ def goal_in(words: Tokens) -> Tokens:
     if even := take(list(words), "goal|metric:break_even"):
         listed = find(words, "metric and metric:break_even") or find(words, "metric:break_even and metric")
         tested = holds(words, "which|count") and not holds(words, "ask|most|need|modal")
-        asked = wants or holds(words, "ask|what|every|fast|metric:break_even") or "本" in even[0].text
+        asked = holds(words, "ask|what|count|every|fast|metric:break_even") or "本" in even[0].text
         return even if asked and not (listed or tested) else []
     priced = holds(words, "verb:sell|metric:unit_price") and any(map(dimension_of, words))
     lacking = holds(words, "need") and holds(words, "ask") and holds(words, "verb:attain") and holds(words, _REVENUE)
+    supposes = holds(words, f"change|levy|{_PROFIT}")
     patterns = {
         f"{_PROFIT} {_REACHING} money|bare {_PROFIT}?": True,
         f"money|bare {_PROFIT}": True,
@@ -48,6 +49,7 @@ def goal_in(words: Tokens) -> Tokens:
         f"{_MARGIN} {_REACHING} percent": holds(words, "need"),
         "percent metric:gross_margin": priced,
         f"metric:gross_margin {_REACHING} percent": priced,
+        "to|verb:attain|verb:take|metric:target verb:sell? to? money|bare": holds(words, "every:day") and not supposes,
         "metric:target|verb:attain": lacking or holds(words, f"every:day|{_ORDERS}"),
     }
     found = next((steps for each, fits in patterns.items() if wants and fits and (steps := find(words, each))), [])
@@ -58,19 +60,25 @@ def needed(words: Tokens, goal: Tokens, plain: Plain) -> tuple[Reading, Query]:
     without(words, goal)
     if holds(goal, "metric:gross_margin"):
         return _price_for(words, take(goal, "percent")[0].value, plain)
-    aimed = holds(goal, "metric:target|verb:attain") and not holds(goal, "money|bare|percent")
+    aimed = not holds(goal, f"goal|metric:break_even|cover|percent|{_PROFIT}")
+    level = next((float(each.value) for each in goal if aimed and each.kind in ("money", "bare")), None)
     ceiling = bool(holds(words, "to") or (not holds(words, "which") and take(words, "most:high")))
     goods = without(words, [each for each in words if dimension_of(each) in PRODUCT_DIMENSIONS])
     spent = without(words, [each for each in words if dimension_of(each) == "expense_type"])
     spent += take(words, "metric:expenses")
     wanted = _wanted(words, goal, bool(goods), plain)
     take(words, "metric:target|verb:remain|recent|until" if aimed else "-")
-    asked = "target_attainment" if aimed else "break_even"
+    asked = "revenue" if level else "target_attainment" if aimed else "break_even"
+    before = plain.context.query
+    if before and not before.ranking and take(words, "it"):
+        words.insert(0, like(plain.anchor, "follow"))
     reading, query = plain.read(words, f"metric:{asked}", month=0 if aimed else -1)
-    if query.metrics != (asked,) or (aimed and (goods or spent or query.selects)):
+    if not holds(words, "each|which"):
+        query = query.replace(group_by=tuple(each for each in query.group_by if each in STORE_DIMENSIONS))
+    if query.metrics != (asked,) or (aimed and (goods or spent or query.selects or not query.period.unit)):
         raise refuse(goal)
     if aimed:
-        figures = _for_the_target(query, wanted, plain)
+        figures = _for_the_target(level or "target", query, wanted, plain)
     elif spent:
         if not (holds(goal, "goal|metric:break_even") and (wanted.gap or ceiling)) or wanted.per or goods:
             raise refuse(spent)
@@ -139,14 +147,14 @@ def _to_sell(revenue: Figure, goods: Tokens, wanted: _Wanted, query: Query, plai
     return figures if count == 1 else [over(figures[0], count), *figures]
 
 
-def _for_the_target(query: Query, wanted: _Wanted, plain: Plain) -> list[Figure]:
+def _for_the_target(target: Operand, query: Query, wanted: _Wanted, plain: Plain) -> list[Figure]:
     """What is lacking, spread over the days that have no sales yet."""
     days_left = min((query.period.end - plain.context.all_time().end).days, query.period.length)
-    figures: list[Figure] = [minus("target", "revenue") if wanted.gap or days_left > 0 else "target"]
-    if wanted.as_rate or wanted.every not in ("", "day"):
+    figures: list[Figure] = [minus(target, "revenue") if wanted.gap or days_left > 0 else "target"]
+    if wanted.as_rate or wanted.every not in ("", "day") or (target != "target" and days_left <= 0):
         raise refuse([plain.anchor])
     if wanted.per:
         figures.insert(0, over(figures[0], wanted.per))
     if wanted.every:
         figures.insert(0, over(figures[0], float(days_left if days_left > 0 else query.period.length)))
-    return [*figures, "target_attainment", "revenue", "target"]
+    return [*figures, *(("target_attainment", "revenue", "target") if target == "target" else ("revenue",))]

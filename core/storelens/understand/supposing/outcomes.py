@@ -91,7 +91,7 @@ def supposing(query: Query, outcome: Outcome, changed: Callable[[Figure], Figure
         return over(gap, figure) if outcome.as_rate else gap
 
     first = [asked(each) for each in query.metrics]
-    if outcome.every and (count := plain.times(outcome.every, query.period)) != 1:
+    if outcome.every not in ("", *query.group_by) and (count := plain.times(outcome.every, query.period)) != 1:
         first.insert(0, times(first[0], round(1 / count, 6)) if count < 1 else over(first[0], count))
     tests = rewritten(
         query.thresholds, lambda node: node.replace(metric=asked(node.metric)) if hasattr(node, "metric") else node

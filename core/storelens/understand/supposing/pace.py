@@ -17,6 +17,8 @@ def is_about_pace(words: Tokens, plain: Plain) -> bool:
     """Whether the target will be met is for the forecast to say."""
     daily = find(words, "basis period|recent* every:day|metric:daily_revenue") and holds(words, "modal")
     said = holds(words, "cue:pace|annual") or daily or find(words, "basis period|recent|it* pace")
+    if find(words, "modal|yes_no to money|bare") and not holds(words, "if|ask|what|which|count"):
+        return True  # 这个月能不能做到30万
     foreseen = holds(words, _TARGET) and not (holds(words, "ask|what|fast|cue:gap") or holds(plain.ordinary, "if"))
     return bool(said and holds(words, f"{ASKING}|annual|metric|loose") and not foreseen)
 
@@ -30,6 +32,7 @@ def at_that_pace(words: Tokens, plain: Plain) -> Reading:
         without(words, *(find(words, "times bare") or ()))
     without(words, [each for each in words if each.text.lower() == "where"])
     take(words, "cue:pace|pace|recent|until|every:day|statistic|streak:always|first:last")
+    hoped = take(words, "money|bare")  # 能不能做到30万
     dates = without(words, list(filter(is_a_date, words)))
     whole_unit = next((each.value for each in take_run(words, "all dimension:month|dimension:year")[1:]), "month")
     periods = list(dict.fromkeys(_whole(each, plain) for each in dates if each not in steps[1]))
@@ -59,6 +62,7 @@ def at_that_pace(words: Tokens, plain: Plain) -> Reading:
     if aimed:
         against = [over(figures[0], "target"), minus("target", figures[0])]
         figures = [*(against[::-1] if as_gap else against), figures[0], "target"]
+    figures += (minus(figures[0], float(each.value)) for each in hoped)
     ranking = query.ranking and query.ranking.replace(metric=figures[0])
     return reading.replace(query=query.replace(metrics=tuple(figures), ranking=ranking))
 

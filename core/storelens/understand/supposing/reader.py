@@ -9,7 +9,7 @@ from storelens.understand.discourse.clauses import is_a_place, split
 from storelens.understand.lexicon import Lexicon
 from storelens.understand.lexing.folding import fold
 from storelens.understand.lexing.phrases import Text
-from storelens.understand.lexing.tokens import Tokens, cheapest, holds, matches
+from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
 from storelens.understand.sentences import assuming
 from storelens.understand.supposing.changes import DOWN, UP, change_in, what_if
 from storelens.understand.supposing.levies import is_a_levy, is_a_projection, levied, projected
@@ -32,7 +32,7 @@ from storelens.understand.supposing.words import (
     without,
 )
 
-_SIGNS = "if|number|percent|goal|cover|drop|steady|metric:break_even|verb:attain|cue:pace|pace|annual|basis|every"
+_SIGNS = "if|number|percent|goal|cover|drop|steady|metric:break_even|verb:attain|cue:pace|pace|annual"
 _FIGURE = "metric|loose|measure:units|measure:orders"
 # What may follow the amount or the verb within its supposition, where no comma ends that.
 _TRAILING = "filler|per|if|measure|dimension|drop|match|after_a_name|reckon"
@@ -46,14 +46,21 @@ def read_supposing(question: str, tokens: Tokens, lexicon: Lexicon, context: Con
     own = list(edges(text))
     if holds(tokens, "agreed"):  # The bills say what such a rate is taken of.
         return None
-    if not (holds(tokens, _SIGNS) or (own and holds(cheapest(question, text, own), _SIGNS))):
+    said = [*tokens, *(Token(kind, value, *each[:2], "") for each in own for kind, value in each.meaning)]
+    if not (holds(said, _SIGNS) or (holds(said, "every|exclude") and holds(said, "need|modal"))):
         return None
     words = with_implied_names(with_amounts(lexicon.tokens_with(question, context.calendar, own)), context)
     if opening := _OPENS.search(text.chars):
         words = [like(each, "if") if each.end == opening.end() - 1 else each for each in words]
+    if holds(words, "modal") and (steps := find(words, "exclude name name")) and steps[0][0].text == "without":
+        at = words.index(steps[0][0])  # What would it have been without Lakeside's repairs?
+        words[at : at + 1] = [like(words[at], "if"), like(words[at], "drop")]
     plain = Plain(question, context, tokens, (take(list(words), ASKING) or words)[-1], holds(words, "if"))
-    sure = (holds(words, "if|levy") and holds(words, AMOUNT)) or (plain.supposes and holds(words, "drop"))
-    sure = (sure or holds(goal_in(words), "goal|percent")) and not holds(words, "knowledge|advice|why|how")
+    goal = goal_in(words)
+    sure = (holds(words, "if|levy") and holds(words, AMOUNT)) or (plain.supposes and holds(words, "drop|change:down"))
+    sure = (sure or holds(goal, "goal|percent") or (goal and holds(words, "count"))) and not holds(
+        words, "knowledge|advice|why|how"
+    )
     try:
         reading = _read(words, plain)
     except DoubtError:
@@ -69,7 +76,9 @@ def _read(words: Tokens, plain: Plain) -> Reading | None:
     amounts = take(list(words), AMOUNT)
     if len(amounts) == 1 and (again := with_another_amount(words, amounts[0], plain)):
         return again
-    if is_about_pace(words, plain) and (not amounts or holds(words, "annual")):
+    if is_about_pace(words, plain) and (
+        not amounts or holds(words, "annual") or (len(amounts) == 1 and not holds(words, "ask|what"))
+    ):
         plain.set_remarks_aside(words, [])
         return at_that_pace(words, plain)
     _take_what_holds(words, plain)
@@ -100,20 +109,25 @@ def _read(words: Tokens, plain: Plain) -> Reading | None:
 
 def _take_what_holds(words: Tokens, plain: Plain) -> None:
     """销量不变 says what is held steady, and 按10月的量 which figures to go by. Both go without saying."""
+    today = plain.context.calendar.today
     held = f"{_FIGURE}|other|measure:people|dimension:product|and|all"
     for pattern in (f"if? {held}* steady", f"same {_FIGURE}|and*"):
         while steps := find(words, pattern):
             plain.steady += without(words, *steps)
+    steps = find(words, f"{_FIGURE}+ and period match") or []  # 生意跟10月一样
+    past = [each for each in words if is_a_date(each) and each.value.period and each.value.period.start <= today]
+    if steps and steps[2] == past:
+        plain.steady += without(words, steps[0], steps[1], steps[3])
     without(words, (find(words, "metric:units|measure:units|metric:orders basis period reckon") or [[]])[0])
     for opening in [each for each in words if each.kind == "basis" or each.text.lower() in ("at", "on")]:
         after = [like(opening, "basis"), *words[words.index(opening) + 1 :]]
-        steps = find(after, f"basis period|recent|name|it|total* per|statistic|{_FIGURE}|and*") or []
+        steps = find(after, f"basis period|recent|name|it|total|verb:sell* per|statistic|{_FIGURE}|and*") or []
         dated, figures = steps[1], _listed(steps[2])
         following = [each for each in words if figures and each.start >= figures[-1].end and each.kind != "filler"][:1]
         if holds(figures[-1:], PROFITS) and holds(following, "ask|verb:remain|more|change|modal"):
             figures = figures[:-1]  # 按10月毛利是多少
         if holds(dated, "period|recent") and (figures or opening.kind == "basis"):
-            plain.basis += without(words, [opening], figures, take(list(dated), "recent|it|total"))
+            plain.basis += without(words, [opening], figures, take(list(dated), "recent|it|total|verb:sell"))
             plain.basis += filter(is_a_date, dated)
             if dimension_of(dated[-1]) == "expense_type" and not figures:
                 without(words, dated[-1:])

@@ -11,7 +11,7 @@ from storelens.understand.lexing.tokens import Token, Tokens, holds, matches
 from storelens.understand.supposing.changes import DOWN, UP, Change, what_if
 from storelens.understand.supposing.outcomes import Outcome, outcome_in, supposing
 from storelens.understand.supposing.plain import Plain, dimension_of
-from storelens.understand.supposing.words import BREAK, like, refuse
+from storelens.understand.supposing.words import BREAK, like, refuse, take
 
 _PAID = {"expenses": "expenses", "cost": "cost", "discounts": "discount", "refunds": "refunds"}
 
@@ -24,15 +24,20 @@ def changed(words: Tokens, changes: list[Change], plain: Plain) -> Reading:
     named = [each.value for each in words if each.kind == "name"]
     rows = [each for each in first.rows if each.kind == "name" and each.value not in named]
     of_an_expense = first.changed == "expenses" and "expense_type" in map(dimension_of, words)
-    outcome.spent |= of_an_expense
+    # 房租涨8%，每月多多少 is about the rent.
+    outcome.spent |= of_an_expense or (first.changed in _PAID and outcome.way == first.way != 0 and not first.drops)
+    if first.drops and take(words, "share"):
+        outcome.way, outcome.as_rate = -1, True
     implied = () if holds(words, "metric|loose|measure|verb") else _usual(first, outcome, plain)
     spending = {"metric:purchases", "metric:expenses"} & {*implied}
     if spending or (outcome.own and not (first.drops or first.places or first.changed == "expenses")):
         words[:0] = [each for row in rows for each in (row, like(row, "and", "plus"))][:-1]
     reading, query = plain.read(words, *implied)
+    if implied and not isinstance(query.metrics[0], str):
+        raise refuse([plain.anchor])
     made = [what_if(each, query, plain) for each in changes]
     result = supposing(query, outcome, partial(under, made), plain)
-    if result.metrics == query.metrics and result.thresholds == query.thresholds:
+    if (result.metrics, result.thresholds) == (query.metrics, query.thresholds) or "discount" in query.filtered:
         raise refuse([plain.anchor])
     own = _of_its_own_rows(query, made, outcome)
     return reading.replace(query=result.replace(metrics=(*result.metrics, *own)))
