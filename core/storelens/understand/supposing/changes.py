@@ -169,6 +169,8 @@ def what_if(change: Change, query: Query, plain: Plain) -> WhatIf:
     relative = amount.kind == "percent" if amount else changed == "margin"
     by = (amount.value if amount else _level(change, query, filters, plain)) * (change.way or 1)
     made = WhatIf(figure=MAIN, changed=changed, by=by, relative=relative, to=not change.way, filters=filters)  # type: ignore[arg-type]
+    if relative and by < -1:
+        raise refuse([amount or plain.anchor])
     if relative or (not change.every and (changed, change.per) in _FOR_EACH):
         return made
     if change.per in _KILOS and changed == "cost":

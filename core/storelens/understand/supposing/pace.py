@@ -41,7 +41,12 @@ def at_that_pace(words: Tokens, plain: Plain) -> Reading:
         base = periods.pop(0) if periods else calendar.unit("month", -1)
     whole = periods[0] if periods else calendar.unit("year" if yearly else whole_unit, 0)
     aimed, as_gap = take(words, _TARGET), bool(take(words, "cue:gap|compare|over"))
-    if len(periods) > 1 or not (base or calendar.today in whole) or (aimed and base not in (None, whole)):
+    if (
+        len(periods) > 1
+        or whole.length < 7
+        or not (base or calendar.today in whole)
+        or (aimed and base not in (None, whole))
+    ):
         raise refuse(dates)
     take(words, "share|fast" if aimed else "-")
     if outcome_in(words).way and not aimed:

@@ -50,6 +50,8 @@ def read_supposing(question: str, tokens: Tokens, lexicon: Lexicon, context: Con
     if not (holds(said, _SIGNS) or (holds(said, "every|exclude") and holds(said, "need|modal"))):
         return None
     words = with_implied_names(with_amounts(lexicon.tokens_with(question, context.calendar, own)), context)
+    if not all(each.value.period for each in words if is_a_date(each)):
+        return None  # 30 February
     if opening := _OPENS.search(text.chars):
         words = [like(each, "if") if each.end == opening.end() - 1 else each for each in words]
     if holds(words, "modal") and (steps := find(words, "exclude name name")) and steps[0][0].text == "without":
@@ -58,9 +60,8 @@ def read_supposing(question: str, tokens: Tokens, lexicon: Lexicon, context: Con
     plain = Plain(question, context, tokens, (take(list(words), ASKING) or words)[-1], holds(words, "if"))
     goal = goal_in(words)
     sure = (holds(words, "if|levy") and holds(words, AMOUNT)) or (plain.supposes and holds(words, "drop|change:down"))
-    sure = (sure or holds(goal, "goal|percent") or (goal and holds(words, "count"))) and not holds(
-        words, "knowledge|advice|why|how"
-    )
+    sure = sure or holds(goal, "goal|percent") or bool(goal and holds(words, "count"))
+    sure = sure and not holds(words, "knowledge|advice|why|how")
     try:
         reading = _read(words, plain)
     except DoubtError:
@@ -115,7 +116,7 @@ def _take_what_holds(words: Tokens, plain: Plain) -> None:
         while steps := find(words, pattern):
             plain.steady += without(words, *steps)
     steps = find(words, f"{_FIGURE}+ and period match") or []  # 生意跟10月一样
-    past = [each for each in words if is_a_date(each) and each.value.period and each.value.period.start <= today]
+    past = [each for each in words if is_a_date(each) and each.value.period.start <= today]
     if steps and steps[2] == past:
         plain.steady += without(words, steps[0], steps[1], steps[3])
     without(words, (find(words, "metric:units|measure:units|metric:orders basis period reckon") or [[]])[0])
