@@ -280,13 +280,14 @@ def _arithmetic_text(figure: Arithmetic, locale: Locale, metrics: Metrics) -> st
         return locale.tr("phrases.difference_made", figure=figure_text(actual_of(figure.left), locale, metrics))
     if isinstance(figure.right, WhatIf) and (figure.operator, figure.left) == ("-", actual_of(figure.right)):
         return locale.tr("phrases.reduction", figure=figure_text(actual_of(figure.right), locale, metrics))
+    bare = operand(figure.left) if isinstance(figure.left, float) else figure_text(figure.left, locale, metrics)
     match figure:
         case Arithmetic(operator="-", left=str(left), right=str(right)) if (left, right) in _GAPS:
             return locale.tr(f"phrases.{_GAPS[left, right]}")
         case Arithmetic(operator="/", right=str(each)) if describe(figure, metrics).unit == "number" and each in _TAKES:
-            return locale.tr(f"phrases.{_TAKES[each]}", figure=figure_text(figure.left, locale, metrics))
+            return locale.tr(f"phrases.{_TAKES[each]}", figure=bare)
         case Arithmetic(operator="/", right="trading_days"):
-            return locale.tr("phrases.a_day", figure=figure_text(figure.left, locale, metrics))
+            return locale.tr("phrases.a_day", figure=bare)
         case Arithmetic(operator="*", left=str() | Scoped(), right=float(rate)) if (
             0 < rate < 1 and describe(figure, metrics).unit == "money"
         ):
