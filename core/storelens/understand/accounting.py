@@ -185,6 +185,7 @@ def _computed(account: Account, word: Token) -> object:
         or not {*account.metrics}.isdisjoint(_STANDS_FOR.get(word.value, ()))
         or (word.value == "unit_price" and (account.says("share") or holds(account.beside(word, 1), "change")))
         or account.has("what_if")
+        or (word.value == "items_per_order" and account.has("among") and account.has("share"))
         or (word.value == "orders" and "order" in account.split_by)
         or (word.value == "customers" and "member" in account.split_by)
         or account.split_by & {"ingredient", "supplier"}
@@ -386,6 +387,11 @@ def _nonsense(account: Account) -> Iterator[object]:
     yield any(each.left == each.right and each.operator in "/-" for each in account.all(Arithmetic))
     yield any(isinstance(each.figure, Summary) and each.figure.over == each.over for each in account.all(Summary))
     yield any(isinstance(each.figure, Share) for each in account.all(Share))
+    # A voided order has no sale.
+    voided = found(tuple(account.all(Among)), Threshold)
+    yield any(each.metric == "void_count" for each in voided) and any(
+        each.dimensions == ("order",) for each in account.all(Among)
+    )
     yield (
         "break_even" in account.metrics
         and any(query.baseline for query in account.queries)

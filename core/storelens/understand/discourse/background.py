@@ -204,8 +204,10 @@ def _is_lent(token: Token, clause: Tokens, rest: Tokens, calendar: Calendar) -> 
         return sum(sort_of(each) == sort_of(token) for each in clause) > 1  # A和B不知道进哪个，哪个销量大
     related = family(token.value[0].dimension)
     split_by = any(each.kind == "dimension" and each.value in related for each in rest)
-    if is_a_place(token) or related == ("staff",):
+    if is_a_place(token) or related in (("staff",), ("supplier",)):
         return not (alike or (split_by and holds(rest, "each|which|all|most|sort|top")))
+    if related == ("expense_type",) and holds(rest, "verb:spend") and not (alike or split_by):
+        return True  # 房租涨了，每家店多交多少
     others = any(each.kind == "name" and not is_a_place(each) for each in rest)
     of_goods = holds(rest, f"it|{OF_GOODS}|measure:units|verb:refund") or remarks.is_repriced(clause)
     implied = of_goods and not (others or holds(rest, "dimension:product|dimension:category|what|all"))

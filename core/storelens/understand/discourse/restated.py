@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from storelens.dates.baselines import year_earlier
+from storelens.dates.baselines import shifted, year_earlier
 from storelens.dates.period import Period
 from storelens.metrics.query import Filter, Query
 from storelens.understand.context import Context
@@ -110,6 +110,8 @@ def _within(when: When, host: When, calendar: Calendar) -> When:
         return When(year_earlier(when.period), {"year": when.period.start.year - 1} | when.parts)
     if is_anchored(when.parts) and not when.parts.keys() & {"first", "last"}:
         return when
+    if when.parts == {"back_days": host.period.length, "first": 1}:  # 15到21号比前7天
+        return When(shifted(host.period, -host.period.length))
     parts = dict(when.parts)
     if end := next((each for each in ("first", "last") if each in parts), None):
         parts = {f"{end}_days": parts["back_days"]} if "back_days" in parts else {}

@@ -125,6 +125,20 @@ def over_trading_days(ask: Ask, scene: Scene) -> Ask:
     return replace(ask, figures=(*meant.values(), *ask.figures), tests=replaced(ask.tests), picks=picks, notes=notes)
 
 
+def with_closed_days(ask: Ask, _: Scene) -> Ask:
+    """The rent runs on when a store is shut, so the mean of its trading days' profits is too high."""
+    daily = Summary(statistic="mean", figure="net_profit", over=("day",))
+    if ask.sides or ask.kept(*_DAY_DIMENSIONS) or not set(ask.groups).isdisjoint(_DAY_DIMENSIONS):
+        return ask
+    whole = Arithmetic(operator="/", left="net_profit", right="trading_days")
+
+    def replaced(tree: Any) -> Any:
+        return rewritten(tree, lambda node: whole if node == daily else node)
+
+    picks = tuple(replace(each, shown=replaced(each.shown)) for each in ask.picks)
+    return replace(ask, figures=replaced(ask.figures), tests=replaced(ask.tests), picks=picks)
+
+
 def over_whole_weeks(ask: Ask, scene: Scene) -> Ask:
     """The last four weeks touch five calendar ones, whose mean is too low. A week is seven of the period's days."""
     period = ask.period and ask.period.until(scene.context.all_time().end)

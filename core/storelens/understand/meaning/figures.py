@@ -27,6 +27,8 @@ def ranking_of(pick: Pick, main: Figure, dimension: str, context: Context) -> Ra
     sold = "units" if dimension == "product" and context.catalog.available("units") else "revenue"
     own = pick.shown[0] if pick.shown else usual_figure(context) if pick.usual else main
     figure = filled(own, {MAIN: main, SOLD: sold})
+    if isinstance(figure, Summary) and figure.statistic == "mean" and figure.over == (dimension,):
+        figure = figure.figure  # The mean day is the same for every day.
     figure = "order_value" if dimension == "order" and figure == "revenue" else figure
     measured = base_of(figure) if getattr(figure, "operator", "/") == "/" else figure
     known = context.catalog.metrics.get(measured) if isinstance(measured, str) else None

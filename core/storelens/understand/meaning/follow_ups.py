@@ -9,7 +9,7 @@ from storelens.dates.wording import period_text
 from storelens.metrics.dimensions import CALENDAR_DIMENSIONS, PRODUCT_DIMENSIONS, STORE_DIMENSIONS
 from storelens.metrics.query import (
     PART,
-    Among,
+    Aggregate,
     Change,
     Condition,
     Filter,
@@ -25,9 +25,11 @@ from storelens.metrics.trees import filled, found, nodes, rewritten
 from storelens.understand.context import DoubtError, family
 from storelens.understand.lexing.topics import Topic
 from storelens.understand.meaning.ask import ANALYSES, Ask
+from storelens.understand.meaning.counted import those_who_also, uncounted
 from storelens.understand.meaning.figures import base_of
 from storelens.understand.meaning.periods import is_a_date
 from storelens.understand.syntax.conditions import union
+from storelens.understand.syntax.figures import counted_in
 from storelens.understand.syntax.phrases import BASE, MAIN, MONEY, ROWS, SOLD, Pick
 from storelens.understand.syntax.rules import Scene
 from storelens.understand.times.calendar import Calendar
@@ -40,11 +42,15 @@ _OF_A_MONTH = ("third", "half_month", "week")
 
 def followed(ask: Ask, scene: Scene) -> Ask:
     before = scene.context.previous
+    if before and before.query and (again := those_who_also(ask, scene, before.query)):
+        return again
     if not (before and (query := before.query) and _leans(ask, scene)):
         return ask
-    query = _uncounted(query, ask, pointed=scene.has("follow:it"))
+    query = uncounted(query, ask, figured=_names_a_figure(ask), pointed=scene.has("follow:it"))
     # 广州店客单价多少 keeps the time and the place, but not the shape of the last table.
-    narrowed = any(not getattr(each, "exclude", False) for each in ask.filters)
+    # A later clause of one sentence, which has no rows before it, only repeats the names of the first.
+    repeated = () if scene.context.rows else query.filters
+    narrowed = any(not (getattr(each, "exclude", False) or each in repeated) for each in ask.filters)
     reshaped = bool(_names_a_figure(ask) and (narrowed or ask.groups)) and not scene.has("follow|cue:only")
     reshaped = reshaped and (scene.has("cue:asks") or not scene.has("cue:costs"))
     ask = _with_winner(replace(ask, continues=True), scene, query)
@@ -56,22 +62,6 @@ def followed(ask: Ask, scene: Scene) -> Ask:
     if before.intent == "forecast" != ask.intent and not ask.when and query.period.start > scene.context.calendar.today:
         ask = replace(ask, period=None)  # Only a forecast has figures for the coming days.
     return _with_figures(ask, scene, before, query, reshaped=reshaped)
-
-
-def _uncounted(query: Query, ask: Ask, *, pointed: bool) -> Query:
-    """After 有几天过万, 是哪几天 and 其中外卖多少 are about those that were counted."""
-    match query.metrics:
-        case ("new_members" | "returning_members" as counted,) if pointed and _names_a_figure(ask):
-            those = Filter(dimension="member_status", values=(counted.removesuffix("_members"),))
-            return query.replace(metrics=("customers",), filters=(*query.filters, those))
-        case (Summary(statistic="count", figure=figure, over=over, thresholds=(_, *_) as tests),):
-            if not ask.tests and (_names_a_figure(ask) or set(over) & set(ask.groups)):
-                picked = Among(dimensions=over, filters=() if "order" in over else query.filters, thresholds=tests)
-                tested = next((each.metric for each in tests if isinstance(each, Threshold)), figure)
-                if set(over) & set(ask.groups):
-                    return query.replace(metrics=(tested,), group_by=(*query.group_by, *over), thresholds=tests)
-                return query.replace(metrics=(base_of(tested),), filters=(*query.filters, picked))
-    return query
 
 
 def _names_a_figure(ask: Ask) -> bool:
@@ -171,13 +161,13 @@ def _with_filters(ask: Ask, scene: Scene, query: Query) -> Ask:
     adding = scene.has("cue:adding") or (scene.has("total") and scene.has("cue:and"))
     joining = (adding or scene.has("cue:comparing")) and not (ask.compared or scene.has("when|against"))
     lifted = _lifted(ask, scene, query)
+    # After a count of some members, 是哪些人 lists those.
+    same = (scene.has("follow:it") and ask.counted) or (scene.has("noun:which") and counted_in(query) in ask.groups)
     for old in query.filters:
         own = next(iter(ask.kept(*family(old.dimensions[0]))), None)
         if own and joining and isinstance(old, Filter):
             ask = _joined(ask, old, own, scene, compared=not adding)
-        elif lifted.isdisjoint(old.dimensions) and (
-            (scene.has("follow:it") and old.kind == "among" and ask.counted) or not _is_undone(old, ask)
-        ):
+        elif lifted.isdisjoint(old.dimensions) and ((same and old.kind == "among") or not _is_undone(old, ask)):
             ask = ask.narrowed(old)
     return ask
 
@@ -333,13 +323,16 @@ def _with_figures(ask: Ask, scene: Scene, before: Reading, query: Query, *, resh
         plain = tuple(
             each for each in earlier if not (regrouped and set(getattr(each, "over", ())) & set(query.group_by))
         )
+        if ask.picks and regrouped:  # After a share, 哪个店最高 is the store where that share is highest.
+            plain = tuple(sorted(plain, key=lambda each: not isinstance(each, Share)))
         return replace(ask, figures=plain or (base_of(earlier[0]),))
     if ask.figures == (SOLD,) and ask.picks and earlier == ("units",):
         return replace(
             ask, figures=("units", "revenue"), picks=tuple(replace(each, shown=("units",)) for each in ask.picks)
         )
     if not _names_a_figure(ask):
-        return replace(ask, base=base_of(earlier[0]))
+        days = any(each.statistic == "count" and each.column == "day" for each in found(earlier[0], Aggregate))
+        return ask if days else replace(ask, base=base_of(earlier[0]))  # No mean is taken of a count of days.
     if scene.has("cue:adding") or (scene.has("filler:also") and not scene.has("where|when")):
         return replace(ask, figures=tuple(dict.fromkeys((*earlier, *ask.figures))))
     old, new = base_of(earlier[0]), ask.figures[0]
@@ -347,6 +340,9 @@ def _with_figures(ask: Ask, scene: Scene, before: Reading, query: Query, *, resh
         each.kind in ("arithmetic", "what_if") for each in earlier if not isinstance(each, str)
     )
     same_form = wrapped and isinstance(new, str) and len(ask.figures) == 1 and ask.groups == query.group_by
-    if same_form and not reshaped and not scene.has("cue:asks") and new != SOLD:
+    # 周末一天平均多少单，工作日多少单
+    swapped = any(ask.kept(each.dimension) and each not in ask.filters for each in query.plain_filters)
+    parallel = swapped and new == old and not (scene.context.rows or scene.has("total"))
+    if same_form and (parallel or not (reshaped or scene.has("cue:asks"))) and new != SOLD:
         return replace(ask, figures=filled(earlier, {str(old): new}))
     return ask

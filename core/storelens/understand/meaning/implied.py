@@ -13,6 +13,7 @@ from storelens.metrics.query import (
     Figure,
     Filter,
     Summary,
+    Threshold,
 )
 from storelens.metrics.trees import compares, dimensions_in, filled, nodes, rewritten
 from storelens.understand.context import DoubtError
@@ -24,6 +25,7 @@ from storelens.understand.syntax.predicates import RATES
 from storelens.understand.syntax.rules import Scene
 
 _MOST_GROUPS = 3
+_OCCASIONAL = ("refunds", "refund_count", "discount")
 _ITEMISED: dict[Figure, str] = {
     "expenses": "expense_type",
     **dict.fromkeys(("labour_cost", "labour_hours"), "staff"),
@@ -76,6 +78,13 @@ def besides_those(ask: Ask, scene: Scene) -> Ask:
     return ask
 
 
+def those_with_any(ask: Ask, _: Scene) -> Ask:
+    """A list of refunds by order is of the orders that had one."""
+    if ask.groups != ("order",) or ask.tests or not ask.figures or ask.figures[0] not in _OCCASIONAL:
+        return ask
+    return replace(ask, tests=(Threshold(metric=ask.figures[0], operator=">", value=0.0),))
+
+
 def with_change(ask: Ask, scene: Scene) -> Ask:
     """A rise or a fall needs a baseline, or over a long period a trend, and is the premise of a "why"."""
     by_time = any(each in CALENDAR_DIMENSIONS for each in ask.groups)
@@ -88,6 +97,11 @@ def with_change(ask: Ask, scene: Scene) -> Ask:
         return ask
     if changing and ask.figures == ("unit_price",) and not ask.picks:
         return replace(ask, tests=rewritten(ask.tests, _from_first_price), figures=(_price("first"), _price("last")))
+    if changing and ask.figures == ("cost",) and ask.groups == ("product",) and not scene.has("total"):
+        # A product's cost rises with what it sells, so it is that of one piece that is meant.
+        each = {"cost": Arithmetic(operator="/", left="cost", right="units")}
+        picks = tuple(replace(pick, shown=filled(pick.shown, each)) for pick in ask.picks)
+        ask = replace(ask, figures=filled(ask.figures, each), tests=filled(ask.tests, each), picks=picks)
     long = ask.period and ask.period.length > 31 and not ask.groups and ways == {"any"}
     if not changing and ask.moves and (by_time or long or ask.intent == "trend") and not scene.has("cue:ranks"):
         return replace(ask, intent=ask.intent or "trend")
@@ -130,6 +144,8 @@ def for_analysis(ask: Ask, scene: Scene) -> Ask:
         return replace(
             ask, intent=None, figures=figures, groups=peers, picks=(Pick("high"),)
         )  # Cashiers are odd beside each other, not by the day.
+    if ask.intent == "diagnosis" and ask.figures and scene.has("noun:each:time") and scene.has("cue:break"):
+        return replace(ask, intent=None, premise=None)  # 每个月的单量，我想看看问题出在哪 says which table to show.
     if ask.focus and ask.picks and ask.intent != "anomaly" and ask.focus[0] in STORE_DIMENSIONS:
         return replace(ask, intent=None, premise=None)
     figures = filled(ask.figures, {SOLD: "revenue"})

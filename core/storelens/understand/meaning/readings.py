@@ -27,13 +27,21 @@ from storelens.understand.meaning.derived import (
     between_members,
     over_trading_days,
     over_whole_weeks,
+    with_closed_days,
     with_gap,
     with_sum,
 )
 from storelens.understand.meaning.figures import ranking_of
 from storelens.understand.meaning.follow_ups import followed
 from storelens.understand.meaning.goods import in_own_tables, of_goods, unit_of
-from storelens.understand.meaning.implied import besides_those, for_analysis, with_change, with_figure, with_rows
+from storelens.understand.meaning.implied import (
+    besides_those,
+    for_analysis,
+    those_with_any,
+    with_change,
+    with_figure,
+    with_rows,
+)
 from storelens.understand.meaning.peers import against_peers, part_of_the_change
 from storelens.understand.meaning.periods import baseline_of, with_period
 from storelens.understand.meaning.selections import selected
@@ -61,6 +69,7 @@ def readings(scene: Scene) -> list[Reading]:
         with_change,
         for_analysis,
         with_rows,
+        those_with_any,
         with_period,
         against_usual,
         between_means,
@@ -73,6 +82,7 @@ def readings(scene: Scene) -> list[Reading]:
         part_of_the_change,
         resolved,
         in_own_tables,
+        with_closed_days,
         over_trading_days,
         over_whole_weeks,
     ):

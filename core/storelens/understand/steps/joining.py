@@ -72,6 +72,8 @@ def _spelled_out(tokens: Tokens, at: int) -> Tokens:
         and matches(tokens[at - 1], "filler:de")
         and holds(tokens[at - 2 : at - 1], "metric")
     )
+    of = token.text.lower() == "how much" and holds(tokens[at + 1 : at + 2], "filler:of")
+    part = part or (of and holds(tokens, "metric") and not holds(tokens, "share|change"))
     return [word("share", "", token) if part else token]
 
 

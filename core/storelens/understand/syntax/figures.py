@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from storelens.metrics.query import Aggregate, Arithmetic, Figure, Filter, Scoped, Summary, Window
+from storelens.metrics.query import Aggregate, Arithmetic, Figure, Filter, Query, Scoped, Summary, Window
 from storelens.understand.lexing.folding import key_of
 from storelens.understand.lexing.names import synonyms
 from storelens.understand.syntax.conditions import MEMBERS, REFUNDED, union
@@ -70,6 +70,14 @@ def amount_of_those(scene: Scene, _: Phrase) -> Result:
     """After 退了几单, 一共多少钱 is what was refunded."""
     before = scene.context.query.metrics[0] if scene.context.query else None
     return next((fig(amount) for amount, count in _OWN_ORDERS.items() if count == before), None)
+
+
+@RULES.on("metric:avg_ticket &follow:it")
+def spent_by_each_of_them(scene: Scene, _: Phrase) -> Result:
+    """After a count of members, 他们平均消费 is for each member, where 他们的客单价 is for each order."""
+    said = any(each.kind == "metric" for each in scene.words)
+    each = average_of("revenue", Average("mean", ("member",)))
+    return fig(each) if counted_in(scene.context.query) == "member" and not said else None
 
 
 @RULES.on("verb:spend &!metric|fig|where:expense_type|noun:expense_type|cue:spender")
@@ -221,6 +229,25 @@ def per_order_instead(scene: Scene, average: Phrase) -> Result:
 def average_of_them(scene: Scene, _: Phrase) -> Result:
     """The average of some orders is for each order, and that of some members for each member."""
     return Made("average", Average("mean", ("order" if scene.has("noun:order|where:order") else "member",)))
+
+
+@RULES.on(
+    "average:mean:bare &fig:revenue|metric:revenue|loose:revenue|measure:money|verb:spend &!average|noun|when|where"
+)
+def average_of_those(scene: Scene, _: Phrase) -> Result:
+    """After a count of some orders, 平均多少钱 is for each of them."""
+    dimension = counted_in(scene.context.query)
+    return Made("average", Average("mean", (dimension,))) if dimension else None
+
+
+def counted_in(query: Query | None) -> str | None:
+    """ "order" or "member", if the query's one figure is how many of them there are."""
+    match query.metrics if query and not query.group_by else ():
+        case ("orders",) | (Summary(statistic="count", over=("order",)),):
+            return "order"
+        case ("customers" | "new_members" | "returning_members",) | (Summary(statistic="count", over=("member",)),):
+            return "member"
+    return None
 
 
 @RULES.on("average:-bare average:-bare")
