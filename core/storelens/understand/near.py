@@ -67,9 +67,9 @@ def _is_ordinary(typed: str, inside: Tokens, meant: str, lexicon: Lexicon) -> bo
     """Whether it is a word in its own right, or holds a known one that the mended word would turn into another kind."""
     from pypinyin.phrases_dict import phrases_dict
 
-    if typed.isascii():
-        return typed[0].lower() != meant[0]
     kind = lexicon.words.values.get(meant, (("name", ""),))[0][0]
+    if typed.isascii():  # A drive is no driver: one letter must not change what kind of question it is.
+        return typed[0].lower() != meant[0] or kind in ("why", "advice")
     return typed in phrases_dict or any(
         len(each.text) > 1 and each.kind not in ("unknown", "name", kind) for each in inside
     )

@@ -6,7 +6,7 @@ from support.asking import ask, finish, step, use_model
 
 def run_task(app):
     use_model(app, step("figures", question="orders yesterday"), finish())
-    return ask(app, "what if orders double", app.chats.create())
+    return ask(app, "what if it gets colder", app.chats.create())
 
 
 def test_an_answer_opens_its_steps_and_counts_in_the_totals(sample_ui):
@@ -14,7 +14,7 @@ def test_an_answer_opens_its_steps_and_counts_in_the_totals(sample_ui):
     answer = run_task(app)
     app.assistant.vote(answer.done.turn_id, answer, up=False)
     page = ui.show(ActivityPage(ui.context))
-    assert [trace.question for trace in page._disliked.items] == ["what if orders double"]
+    assert [trace.question for trace in page._disliked.items] == ["what if it gets colder"]
     ui.click_cell(page._answers.view, 0, "Steps")
     assert "figures" in ui.text()
     ui.click("Close")
