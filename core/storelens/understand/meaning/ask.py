@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 from storelens.answers.reading import Intent
 from storelens.dates.period import Period
+from storelens.metrics import trees
 from storelens.metrics.query import PART, Condition, Figure, Filter, Side, Test, Window
 from storelens.metrics.trees import found
 from storelens.understand.context import DoubtError
@@ -73,6 +74,12 @@ class Ask:
 
     def grouped(self, *dimensions: str) -> "Ask":
         return replace(self, groups=tuple(dict.fromkeys((*self.groups, *dimensions))))
+
+    def rewritten(self, rewrite: Callable[[Any], Any]) -> "Ask":
+        """The same change to the figures that are shown, tested and ranked."""
+        figures, tests = trees.rewritten((self.figures, self.tests), rewrite)
+        picks = tuple(replace(each, shown=trees.rewritten(each.shown, rewrite)) for each in self.picks)
+        return replace(self, figures=figures, tests=tests, picks=picks)
 
     def showing(self, *figures: Figure) -> "Ask":
         return replace(self, figures=tuple(dict.fromkeys((*self.figures, *figures))))

@@ -116,13 +116,9 @@ def over_trading_days(ask: Ask, scene: Scene) -> Ask:
     if all(len({row[key] for key in row if key not in ask.groups}) == 1 for row in scene.context.run(counted)):
         return ask
     meant = {each: Arithmetic(operator="/", left=summed, right=days) for each, summed in sums.items()}
-
-    def replaced(tree: Any) -> Any:
-        return rewritten(tree, lambda node: meant.get(node, node) if isinstance(node, Summary | str) else node)
-
-    picks = tuple(replace(each, shown=replaced(each.shown)) for each in ask.picks)
+    changed = ask.rewritten(lambda node: meant.get(node, node) if isinstance(node, Summary | str) else node)
     notes = (*ask.notes, scene.context.locale.tr("understand.unsold_days"))
-    return replace(ask, figures=(*meant.values(), *ask.figures), tests=replaced(ask.tests), picks=picks, notes=notes)
+    return replace(changed, figures=(*meant.values(), *ask.figures), notes=notes)
 
 
 def with_closed_days(ask: Ask, _: Scene) -> Ask:
@@ -131,12 +127,7 @@ def with_closed_days(ask: Ask, _: Scene) -> Ask:
     if ask.sides or ask.kept(*_DAY_DIMENSIONS) or not set(ask.groups).isdisjoint(_DAY_DIMENSIONS):
         return ask
     whole = Arithmetic(operator="/", left="net_profit", right="trading_days")
-
-    def replaced(tree: Any) -> Any:
-        return rewritten(tree, lambda node: whole if node == daily else node)
-
-    picks = tuple(replace(each, shown=replaced(each.shown)) for each in ask.picks)
-    return replace(ask, figures=replaced(ask.figures), tests=replaced(ask.tests), picks=picks)
+    return ask.rewritten(lambda node: whole if node == daily else node)
 
 
 def over_whole_weeks(ask: Ask, scene: Scene) -> Ask:

@@ -99,9 +99,8 @@ def with_change(ask: Ask, scene: Scene) -> Ask:
         return replace(ask, tests=rewritten(ask.tests, _from_first_price), figures=(_price("first"), _price("last")))
     if changing and ask.figures == ("cost",) and ask.groups == ("product",) and not scene.has("total"):
         # A product's cost rises with what it sells, so it is that of one piece that is meant.
-        each = {"cost": Arithmetic(operator="/", left="cost", right="units")}
-        picks = tuple(replace(pick, shown=filled(pick.shown, each)) for pick in ask.picks)
-        ask = replace(ask, figures=filled(ask.figures, each), tests=filled(ask.tests, each), picks=picks)
+        each = Arithmetic(operator="/", left="cost", right="units")
+        ask = ask.rewritten(lambda node: each if node == "cost" else node)
     long = ask.period and ask.period.length > 31 and not ask.groups and ways == {"any"}
     if not changing and ask.moves and (by_time or long or ask.intent == "trend") and not scene.has("cue:ranks"):
         return replace(ask, intent=ask.intent or "trend")
